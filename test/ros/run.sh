@@ -31,7 +31,8 @@ with_ros() {
   rm -rf "$work/build/sifttrack_ros/ament_cmake_python" "$work/linked" "$work/copied"
   build linked --symlink-install
   run_tests linked "$checkout/test/ros/test_installed.py"
-  build copied
+  build copied --cmake-args -DAMENT_CMAKE_SYMLINK_INSTALL=OFF # which CMake's cache would keep on
+  [[ ! -L $work/copied/sifttrack_ros/share/sifttrack_ros/launch/room.launch.py ]]
   run_tests copied "$checkout/test/ros" "$@"
 }
 
