@@ -36,23 +36,24 @@ class SourceNode(PictureNode):
 
     def _read(self) -> None:
         while not self.finished:
-            before = self._pictures
+            before, began = self._pictures, time.monotonic()
             for image in self._source.pictures():
                 if self._pictures == before:
+                    if self._trouble or not self._connections:  # and not at each lap of a file
+                        self.get_logger().info(f"connected to the source of camera {self._camera.name}")
                     self._connections, self._trouble = self._connections + 1, ""
-                    self.get_logger().info(f"connected to the source of camera {self._camera.name}")
                 self.publish(self._camera, self.get_clock().now().nanoseconds / 1e9, image)
                 with self._publishing:
                     self._pictures += 1
                     self._meter.add(0.0)
-            if self._pictures == before:
-                if not self._trouble:
-                    self._trouble = (
-                        f"The source of camera {self._camera.name} gives no pictures. Check its cable or address, "
-                        "its password, and that no other program holds it. Trying again every second."
-                    )
-                    self.get_logger().warning(self._trouble)
-                time.sleep(RETRY_PERIOD)
+            if self._pictures == before and not self._trouble:
+                self._trouble = (
+                    f"The source of camera {self._camera.name} gives no pictures. Check its cable or address, "
+                    "its password, and that no other program holds it. Trying again every second."
+                )
+                self.get_logger().warning(self._trouble)
+            # Also after some pictures: a snapshot's address gives one, and would be asked for more without a pause.
+            time.sleep(max(began + RETRY_PERIOD - time.monotonic(), 0.0))
 
 
 def create() -> SourceNode:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +16,7 @@ import pytest
 from rcl_interfaces.msg import Log, ParameterEvent
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.utilities import get_rmw_implementation_identifier
-from rig import wait_for
+from rig import TIMEOUT, wait_for
 from rig.footage import image_fields, instants, write_room
 from rig.programs import Program, launch, run
 from sensor_msgs.msg import CameraInfo, Image
@@ -129,3 +130,17 @@ def test_a_signal_ends_a_node_quietly(tmp_path, number, moment):
         node.process.send_signal(number)
         assert node.wait() == 0
         assert "Traceback" not in node.log
+
+
+def test_sigterm_ends_a_source_that_is_stuck_on_its_camera(tmp_path):
+    from ros2run.api import get_executable_path
+
+    source = get_executable_path(package_name="sifttrack_ros", executable_name="source")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(TIMEOUT)
+        room = write_room(tmp_path, ["cam1"], source=f"rtsp://admin:{PASSWORD}@127.0.0.1:{server.getsockname()[1]}/s")
+        with Program(source, "--ros-args", "-p", f"room:={room}") as node, server.accept()[0] as connection:
+            assert b"RTSP/1.0" in connection.recv(1000)
+            node.process.terminate()
+            assert node.wait() == 0
+            assert "Traceback" not in node.log and PASSWORD not in node.log
