@@ -8,9 +8,10 @@ from launch.actions import ExecuteProcess, LogInfo, OpaqueFunction
 from launch import Action, LaunchContext, LaunchDescription
 from sifttrack.errors import InputError
 from sifttrack.io.recording import ROOM_FILE
-from sifttrack_ros.launching import PACKAGE, common_arguments, tied_to_launch
+from sifttrack_ros.launching import PACKAGE, common_arguments
 from sifttrack_ros.ledger import state_folder
 from sifttrack_ros.replaying import replay, replay_arguments
+from sifttrack_ros.respawning import tied_to_launch
 
 
 def start(context: LaunchContext) -> list[Action]:

@@ -1,30 +1,33 @@
 """The parts of the launch files."""
 
+import math
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
+import yaml
 from ament_index_python import get_package_share_path
 from launch.action import Action
 from launch.actions import DeclareLaunchArgument
 from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
+from rclpy.context import Context
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.validate_topic_name import validate_topic_name
 
 from sifttrack.errors import InputError
 from sifttrack.mqtt.broker import PASSWORD_VARIABLE, read_broker
 from sifttrack.mqtt.topics import checked_prefix
-from sifttrack.room import Camera
+from sifttrack.room import Camera, Room
 from sifttrack.room_file import load_room
 from sifttrack.wire.names import NAMESPACE, ROOM_FRAME, camera_topic, ros_name
-from sifttrack_ros.process import BAD_INPUT
+from sifttrack_ros.respawning import RESPAWN_DELAY, Respawns, tied_to_launch
 from sifttrack_ros.rviz_config import write_rviz_config
 
 PACKAGE = "sifttrack_ros"
-RESPAWN_DELAY = 0.5  # seconds
 PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 OTHER_TRANSPORT_SETTINGS = ("FASTDDS_BUILTIN_TRANSPORTS",)
+TOPIC_KEYS = ("topic", "detections")
 
 
 def switch(name: str, default: bool, meaning: str) -> DeclareLaunchArgument:
@@ -51,11 +54,6 @@ def common_arguments(rviz: bool) -> list[Action]:
     return [switch("rviz", rviz, "Start RViz."), *declared]
 
 
-def tied_to_launch() -> str | None:
-    """A command prefix that ends a process with the launch, which on SIGTERM leaves its processes running."""
-    return "setpriv --pdeathsig INT" if shutil.which("setpriv") else None
-
-
 def picture_transport(context: LaunchContext) -> dict[str, str]:
     """The environment of a process that publishes pictures: our Fast DDS profile, unless the user has their own."""
     settings = (*PROFILE_VARIABLES, *OTHER_TRANSPORT_SETTINGS)
@@ -64,44 +62,72 @@ def picture_transport(context: LaunchContext) -> dict[str, str]:
     return dict.fromkeys(PROFILE_VARIABLES, str(get_package_share_path(PACKAGE) / "config" / "fastdds.xml"))
 
 
+def _check_topics(room: Room, room_file: Path) -> None:
+    topics = {f"cameras.{name}.{key}": getattr(each, key) for name, each in room.cameras.items() for key in TOPIC_KEYS}
+    topics |= {f"sensors.{name}.topic": each.topic for name, each in room.sensors.items()}
+    for place, topic in topics.items():
+        try:
+            if topic:
+                validate_topic_name(topic)
+        except InvalidTopicNameException:  # whose text quotes what may be a stream's address
+            rule = "Between its slashes, it may hold letters, _, and digits that do not come first"
+            raise InputError(f"{room_file}: {place} is not a ROS topic name. {rule}") from None
+
+
+def _check_parameter_file(path: str) -> None:
+    if not os.path.isfile(path):
+        raise InputError(f"{path}: no such parameter file")
+    context = Context()
+    try:
+        context.init(["--ros-args", "--params-file", path], initialize_logging=False)
+    except RuntimeError as error:
+        cause = str(error).rpartition("Error: ")[2].partition(", at ")[0]
+        example = "/**: {ros__parameters: {foreground.threshold: 4}}"
+        raise InputError(f"{path}: {cause}. A ROS parameter file looks like `{example}`") from None
+    context.shutdown()
+
+
+def _parameter_arguments(values: dict[str, Any]) -> list[str]:
+    """Not launch's own way, a file in /tmp: the system clears that out after some weeks, and respawns then fail."""
+    arguments = []
+    for name, value in values.items():
+        if isinstance(value, str):  # quoted, or `y` and `1e3` would not stay text
+            value = yaml.safe_dump(value, default_style='"', allow_unicode=True, width=math.inf).strip()
+        arguments += ["-p", f"{name}:={value}"]
+    return arguments
+
+
 class RoomLaunch:
     """Makes the nodes of one room. `parameters` go to all of them."""
 
     def __init__(self, context: LaunchContext, room_file: Path, parameters: dict[str, Any]) -> None:
         self._context, self._given = context, dict(context.launch_configurations)
         self.room = load_room(room_file)  # so that a bad file stops the launch, rather than every node again and again
+        _check_topics(self.room, room_file)
         self._parameters = {"room": str(room_file.absolute()), "room_frame": self._given["room_frame"], **parameters}
         if self._given["frame_prefix"] != "auto":
             self._parameters["frame_prefix"] = self._given["frame_prefix"]
         self._files = [os.path.expanduser(self._given["params"])] if self._given["params"] else []
-        if not all(map(os.path.isfile, self._files)):
-            raise InputError(f"{self._files[0]}: no such parameter file")
+        for path in self._files:
+            _check_parameter_file(path)
 
     def node(self, executable: str, parameters: dict[str, Any] | None = None, **options: Any) -> Node:
-        values = self._parameters | (parameters or {})
-        typed = {name: ParameterValue(value, value_type=type(value)) for name, value in values.items()}
         usual = {
             "name": executable,
             "exec_name": executable,
             "respawn": True,
             "respawn_delay": RESPAWN_DELAY,
+            "on_exit": Respawns(leaves_memory=executable == "source"),
             "output": "screen",
         }
-        exits: list[int] = []
-
-        def on_exit(event: Any, context: LaunchContext) -> None:
-            """A node that refuses its input at the very start would only refuse it again."""
-            exits.append(event.returncode)
-            if exits == [BAD_INPUT] and not context.is_shutdown:
-                raise InputError(f"{event.process_name} cannot start; its message is above")
-
         return Node(
             package=PACKAGE,
             executable=executable,
             namespace=self._given["namespace"],
-            parameters=[typed, *self._files],
+            ros_arguments=_parameter_arguments(self._parameters | (parameters or {})),
+            parameters=self._files,
             prefix=tied_to_launch(),
-            **usual | {"on_exit": on_exit} | options,
+            **usual | options,
         )
 
     def for_camera(self, executable: str, camera: Camera, parameters: dict[str, Any] | None = None) -> Node:
@@ -142,7 +168,7 @@ class RoomLaunch:
             exec_name="rviz",
             namespace=self._given["namespace"],
             arguments=["-d", str(config)],
-            parameters=[{"use_sim_time": use_sim_time}],
+            ros_arguments=_parameter_arguments({"use_sim_time": use_sim_time}),
             prefix=tied_to_launch(),
         )
         return [rviz]

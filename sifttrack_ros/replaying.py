@@ -10,7 +10,8 @@ from launch.launch_context import LaunchContext
 from sifttrack.errors import InputError
 from sifttrack.io.recording import ROOM_FILE, is_bag
 from sifttrack.wire.names import camera_topic, picture_topic
-from sifttrack_ros.launching import RoomLaunch, is_on, picture_transport, switch, tied_to_launch
+from sifttrack_ros.launching import RoomLaunch, is_on, picture_transport, switch
+from sifttrack_ros.respawning import tied_to_launch
 
 BAG_DELAY = 2.0  # seconds for the camera nodes to find the bag's publishers
 PATIENCE = 60.0  # seconds for which cameras expect no picture: a replay waits for the slowest node
