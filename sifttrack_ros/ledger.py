@@ -35,11 +35,11 @@ class Ledger:
         """Record what has been published. Raises OSError if the file cannot be written."""
         state = max(self._saved[0], -(-highest_id // BLOCK) * BLOCK, self.first_id - 1), highest_frame
         if state != self._saved:
-            self._saved = state
             self.path.parent.mkdir(parents=True, exist_ok=True)
             draft = self.path.with_suffix(".new")
             draft.write_text(json.dumps({"reserved": state[0], "frames": state[1]}))
             draft.replace(self.path)
+            self._saved = state
 
     def touch(self) -> None:
         """Call every second or so: the frame names are still in use."""

@@ -28,6 +28,7 @@ class SensorInput:
         self._waiting: dict[str, deque[Reading]] = {name: deque(maxlen=MOST_WAITING) for name in sensors}
         self._counts = dict.fromkeys(sensors, 0)
         self._problems: dict[str, str] = {}
+        self._logged: set[tuple[str, str]] = set()
         if sensors:
             self._frames = Buffer()
             self._listener = TransformListener(self._frames, node)
@@ -44,7 +45,8 @@ class SensorInput:
                 waiting.clear()
                 self._problems.pop(name, None)
                 if abs(readings[-1].stamp - stamp) > OLDEST_READING:
-                    self._complain(name, f"its stamps are over {OLDEST_READING:g} s from the pictures'. Set its clock")
+                    problem = f"its stamps are over {OLDEST_READING:g} s from the pictures'. Set its clock"
+                    self._complain(name, "clock", problem)
         return readings
 
     def reset(self) -> None:
@@ -69,7 +71,8 @@ class SensorInput:
                 except ExtrapolationException:  # a moving frame's transform often comes just after the reading
                     found = self._frames.lookup_transform(room_frame, frame, Time())
             except TransformException:
-                self._complain(sensor.name, f"tf does not lead from {frame} to {room_frame}. Publish that transform")
+                problem = f"tf does not lead from {frame} to {room_frame}. Publish that transform"
+                self._complain(sensor.name, "frame", problem)
                 return
             rotation = read_rotation(found.transform.rotation)
             position = rotation @ position + read_vector(found.transform.translation)
@@ -77,6 +80,8 @@ class SensorInput:
         name = sensor.name if sensor.badge else ""
         self._waiting[sensor.name].append(Reading(read_time(header.stamp), position, np.array(covariance), name))
 
-    def _complain(self, name: str, problem: str) -> None:
+    def _complain(self, name: str, kind: str, problem: str) -> None:
         self._problems[name] = text = f"Readings on {self._node.room.sensors[name].topic} are ignored: {problem}."
-        self._node.warn_once(f"sensor {name}", text)
+        if (name, kind) not in self._logged:  # each reading may name another frame
+            self._logged.add((name, kind))
+            self._node.get_logger().warning(text)
