@@ -26,6 +26,7 @@ RETURN_MARGIN, RETURN_PER_SECOND = -0.1, 0.02
 JUST_LOST, JUST_LOST_TIME = 0.5, 3.0  # someone who appears where another just vanished is likely that one
 REACH, SLACK, REACH_COST = 1.8, 1.2, 0.7  # m/s and m
 YOUNG = 2.0  # seconds in which a new id has only been fitted to its own body, so that its colours prove nothing
+CLOSE_CALL, HESITATION = 0.2, 0.6  # someone who so nearly passes for an absent person waits so many seconds for an id
 SURE = 0.2  # a body with less doubt marks where its person was last seen
 MOST_ABSENT = 32
 IMPOSSIBLE = -1e3
@@ -49,6 +50,7 @@ class Impression:
     faded: np.ndarray  # colours old enough to be learnt: time for a swap to come to light
     met: dict[int, float] = field(default_factory=dict)  # when it was last close to each person
     votes: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    ripe_since: float = math.inf
 
 
 class Identities:
@@ -98,6 +100,7 @@ class Identities:
         self._forget({body.id for body in named}, stamp)
         if named and (ripe or stamp - self._learnt_at >= LEARN_PERIOD):
             self._solve(named, stamp)
+            named = [body for body in named if body.id]
             self._learn(named, min(stamp - self._learnt_at, 1.0))
             self._learnt_at = stamp
         places = {body.id: body.floor.tolist() for body in named}
@@ -153,8 +156,13 @@ class Identities:
             # A named body takes a new id only if another has the better claim to its own.
             scores[row, len(people) + row] = min(scores[row, people.index(body.id)], 0) - OUSTING if body.id else 0
         renamed = {}
-        for row, column in zip(*linear_sum_assignment(scores, maximize=True), strict=True):
-            body, person = bodies[row], people[column] if column < len(people) else self.new_id()
+        rows, columns = linear_sum_assignment(scores, maximize=True)
+        absent = np.delete(scores[:, : len(people)], columns[columns < len(people)], axis=1)
+        for row, column in zip(rows, columns, strict=True):
+            body = bodies[row]
+            if not body.id and column >= len(people) and self._hesitates(body, absent[row], stamp):
+                continue
+            person = people[column] if column < len(people) else self.new_id()
             if person != body.id:
                 renamed[body.id], body.id = person, person
                 self._impressions[body].votes.clear()
@@ -167,6 +175,12 @@ class Identities:
             for person in renamed.keys() - {body.id for body in bodies}:
                 if stamp - self._known[person].since < 2 * YOUNG:  # it only stood in for the right id
                     self._drop(person)
+
+    def _hesitates(self, body: Body, absent: np.ndarray, stamp: float) -> bool:
+        """Whether a new id should wait. The first glimpse, at a picture's edge, tells little of colour and place."""
+        impression = self._impressions[body]
+        impression.ripe_since = min(impression.ripe_since, stamp)
+        return absent.max(initial=IMPOSSIBLE) > -CLOSE_CALL and stamp - impression.ripe_since < HESITATION
 
     def _resemblance(self, bodies: list[Body], stamp: float) -> np.ndarray:
         """Body × identity, in mean log odds per pixel."""
