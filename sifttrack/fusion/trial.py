@@ -6,12 +6,16 @@ import numpy as np
 
 from sifttrack.fusion.body import Body
 from sifttrack.fusion.canvas import Sheets
+from sifttrack.fusion.existence import WITNESS
 from sifttrack.fusion.fit import SMALL_FIGURE, body_gain, crowding, fit_body
+from sifttrack.fusion.survey import SHOWN
 from sifttrack.settings.fusion import FusionSettings
 
 SPREAD = np.diag(np.array([0.12, 0.12, 0.04, 0.08]) ** 2)  # of the fit around a proposed pose
 MARGIN, COST_PER_METRE = 0.03, 0.02  # in bodies, like every gain
 SPARED, HIDDEN_GAIN = 0.1, 0.3  # what dropping a body is worth, unless one gains so little that it may be hidden
+# A body that one view alone shows can slide along its ray to any size, so two such always fit better than one.
+COINCIDENCE = 0.5  # the worth of one that explains both; less in a crowd, where rays often meet by chance
 PROVEN, PROVEN_WORTH = 1.5, 0.1  # body·s of proof, beyond which two bodies are unlikely to be one person
 
 
@@ -42,14 +46,22 @@ class Trial:
         gains, areas, cost = self._gains(self._crowd_with(states), tastes)
         scale = (areas + old_areas) / (1 + (areas * old_areas > 0)) + SMALL_FIGURE
         advantage = float(((gains - old_gains) / scale).sum()) + old_cost - cost - MARGIN
-        hidden = any(body.id and body.gain < HIDDEN_GAIN for body in self.bodies)
-        proven = all(body.proof > PROVEN for body in self.bodies)
         for body, state in zip(self.bodies, states, strict=True):
             if not state[3]:
-                advantage += -SPARED if hidden else -PROVEN_WORTH if proven else SPARED
+                advantage += self._dropping_worth(np.count_nonzero(gains > WITNESS * areas))
             elif body.id:
                 advantage -= COST_PER_METRE * float(np.hypot(*(state[:2] - body.floor)))
         return advantage
+
+    def _dropping_worth(self, witnesses: int) -> float:
+        """Of one body less, when so many views show the one that is left."""
+        if any(body.id and body.gain < HIDDEN_GAIN for body in self.bodies):
+            return -SPARED
+        if all(body.proof > PROVEN for body in self.bodies):
+            return -PROVEN_WORTH
+        lone_views = {int(body.figures[:, SHOWN].argmax()) for body in self.bodies if body.witnesses == 1}
+        others = np.count_nonzero(self.start[:, 3]) - len(self.bodies)
+        return max(COINCIDENCE / max(others, 1), SPARED) if min(len(lone_views), witnesses) > 1 else SPARED
 
     def _crowd_with(self, states: np.ndarray) -> np.ndarray:
         crowd = self.start.copy()
