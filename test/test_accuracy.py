@@ -58,6 +58,22 @@ def test_the_studio_has_one_person_from_the_sixth_second_on(data):
     assert {people for _, people in ids} == {(), (1,)}
 
 
+@pytest.mark.parametrize(("camera", "start"), [("cam1", 4), ("cam1", 8), ("cam2", 8), ("cam3", 8)])
+def test_a_camera_that_is_out_for_three_seconds_and_starts_afresh_costs_no_id(data, camera, start):
+    """By the fourteenth second, both people have come back from where only cam1 sees them."""
+    ids = {}
+    with open_recording(data / "meeting_room") as source:
+        tracker = Tracker(source.room)
+        for instant in source:
+            out = start <= instant.stamp < start + 3
+            if out:
+                tracker.cameras[camera].reset()
+            scene, _ = tracker.update([each for each in instant.pictures if not out or each.camera != camera])
+            ids[instant.stamp] = {person.id for person in scene.people}
+    assert set.union(*ids.values()) == {1, 2}
+    assert all(people == {1, 2} for stamp, people in ids.items() if 13 < stamp < 15)
+
+
 @pytest.mark.parametrize(("name", "first", "last"), [("terrace", 1500, 2000), ("meeting_room", 150, 466)])
 def test_a_cold_start_among_people_settles_within_seconds(data, name, first, last):
     """From the fourth second on, nearly every labelled person has someone within half a metre."""

@@ -94,7 +94,7 @@ class Background:
             self._mask[:], self._columns[:], self._learnt_at = 0, 0, stamp
         elif self._is_due(stamp - self._learnt_at):
             self._step = min(stamp - self._learnt_at, LONGEST_STEP)
-            model.learn(planes, expected, curves, self._mask, sheltered, self._step)
+            model.learn(planes, expected, curves, self._balance, self._mask, sheltered, self._step)
             self._learnt_at = stamp
         self._stale = self._learnt_at == stamp
         self._unlearnt = 1 if self._stale else self._unlearnt + 1

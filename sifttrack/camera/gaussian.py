@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from sifttrack.camera import pixels
-from sifttrack.camera.colours import white_balance
 from sifttrack.camera.ghosts import FEWEST_PIXELS, Ghosts, Regions, appeared_at_once
 from sifttrack.camera.records import SOLID
 from sifttrack.settings.foreground import ForegroundSettings
@@ -15,7 +14,7 @@ MOTION = 3.0  # a change of this many times the noise is motion
 CALM_SPAN = 0.09  # of the picture's height
 CALMNESS = (0.08 + 0.92 * np.exp(-np.arange(256) / 20)).astype(np.float32)  # by the share of motion close by
 HASTE, SLOWEST_ODDS, FASTEST_PACE = 2.0, -0.5, 4.0  # a rival's pace grows with this power of its odds
-GHOST_PERIOD, GHOST_STEADY_TIME, GHOST_CALMNESS = 0.3, 0.2, 0.3
+GHOST_PERIOD, GHOST_STEADY_TIME, GHOST_PACE = 0.3, 0.2, 0.3
 
 
 class GaussianModel:
@@ -53,6 +52,7 @@ class GaussianModel:
         image: np.ndarray,
         expected: np.ndarray,
         curves: np.ndarray,
+        balance: np.ndarray,
         mask: np.ndarray,
         sheltered: np.ndarray,
         step: float,
@@ -66,14 +66,13 @@ class GaussianModel:
         calm = cv2.LUT(cv2.blur(moved, (span, span)), CALMNESS).ravel()
         tuning = np.array([step, settings.memory, settings.absorb_time, settings.noise], np.float32)
         pixels.follow(self._state, image, expected, mask.ravel(), sheltered.ravel(), calm, tuning)
-        balance = white_balance(expected)
-        self._hasten(calm, mask, image, expected, balance)
-        pixels.contest(self._state, self._rivals, image, mask.ravel(), sheltered.ravel(), calm, curves, tuning)
+        pace = self._hastened(calm, mask, image, expected, balance)
+        pixels.contest(self._state, self._rivals, image, mask.ravel(), sheltered.ravel(), pace, curves, tuning)
         self._since_ghosts += step
         if self._since_ghosts >= GHOST_PERIOD and mask.any():
             self._since_ghosts = 0.0
             self._ghosts.learn(image, mask > SOLID, moved > 0, balance)
-            still = (self._state[pixels.STEADY] > GHOST_STEADY_TIME) & (calm > GHOST_CALMNESS)
+            still = (self._state[pixels.STEADY] > GHOST_STEADY_TIME) & (pace > GHOST_PACE)
             # Where a person stands before a long-known background, its edges can pass for a ghost's.
             still &= ~sheltered.ravel() | (self._state[pixels.SEEN] < settings.absorb_time)
             if np.count_nonzero(still) >= FEWEST_PIXELS:
@@ -87,14 +86,16 @@ class GaussianModel:
         self._state[pixels.SEEN] = self._state[pixels.SEEN].clip(max=pixels.CONFIRMED_TIME)
         self._state[pixels.STEADY] = self._rivals[:, pixels.SEEN] = 0
 
-    def _hasten(
-        self, pace: np.ndarray, mask: np.ndarray, image: np.ndarray, expected: np.ndarray, balance: np.ndarray
-    ) -> None:
+    def _hastened(
+        self, calm: np.ndarray, mask: np.ndarray, image: np.ndarray, expected: np.ndarray, balance: np.ndarray
+    ) -> np.ndarray:
         """Where a young background has the colours of people and the picture those of the scene, time runs faster."""
         young = np.flatnonzero((mask.ravel() > SOLID) & (self._state[pixels.SEEN] < pixels.CONFIRMED_TIME))
-        if len(young):
-            odds = np.maximum(self._ghosts.odds(young, image, expected, balance), SLOWEST_ODDS)
-            pace[young] = np.minimum(pace[young] * np.exp(HASTE * odds), FASTEST_PACE)
+        if not len(young):
+            return calm
+        odds, pace = np.maximum(self._ghosts.odds(young, image, expected, balance), SLOWEST_ODDS), calm.copy()
+        pace[young] = np.minimum(calm[young] * np.exp(HASTE * odds), FASTEST_PACE)
+        return pace
 
     def _depose(self, chosen: np.ndarray) -> None:
         """Let the latest rival take over, and keep the old background as a rival in case that was wrong."""

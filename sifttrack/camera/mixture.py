@@ -27,6 +27,7 @@ class MixtureModel:
         image: np.ndarray,
         expected: np.ndarray,
         curves: np.ndarray,
+        balance: np.ndarray,
         mask: np.ndarray,
         sheltered: np.ndarray,
         step: float,

@@ -78,22 +78,27 @@ def _judge_head(body: Body, figures: np.ndarray, step: float) -> None:
 
 def is_ripe(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
     """Whether a body on trial has earned an id."""
-    # Where many cameras look, someone whom only one shows is probably beyond a door, and their place is a guess.
-    absent = min(max(int(canvas.sheets.usable.sum()) - 2, 0), MOST_ABSENT) * (body.witnesses < 2)
-    if body.id or body.proof < settings.proof * (1 + LONE_PROOF * absent) or body.height > TALLEST:
+    if body.id or body.height > TALLEST or body.proof < _proof_needed(body, canvas, settings.proof):
         return False
     # A screen's corner or a chair's back can pass for a poor head, in one view or at an odd height.
     plausible = (
         LOWEST_STANDING < body.height < TALL and np.count_nonzero(body.figures[:, survey.IN_PICTURE] > WITNESS) > 1
     )
     headed = body.headed > (HEADED if plausible else PLAINLY_HEADED)
-    # Far away, the end of a van has as much of a head as a few pixels can show. It takes longer to tell them apart.
-    tiny = body.figures[:, survey.AREA].max(where=body.figures[:, survey.IN_PICTURE] > WITNESS, initial=0) < TINY
-    if tiny and body.headed < TINY_HEADED and (body.proof < STANDING_PROOF * settings.proof or body.width > TINY_WIDTH):
-        return False
     if not headed and (body.head_seen > 0 or body.travelled < ESTABLISHING_WALK):
         return False
     return (body.vouched or _is_lively(body, canvas, settings)) and not is_limb(body, canvas)
+
+
+def _proof_needed(body: Body, canvas: Canvas, usual: float) -> float:
+    # Where many cameras look, someone whom only one shows is probably beyond a door, and their place is a guess.
+    absent = min(max(int(canvas.sheets.usable.sum()) - 2, 0), MOST_ABSENT) * (body.witnesses < 2)
+    factor = 1 + LONE_PROOF * absent
+    # Far away, the end of a van has as much of a head as a few pixels can show. It takes longer to tell them apart.
+    tiny = all(view[survey.AREA] < TINY for view in body.figures.tolist() if view[survey.IN_PICTURE] > WITNESS)
+    if tiny and body.headed < TINY_HEADED:
+        return math.inf if body.width > TINY_WIDTH else usual * max(factor, STANDING_PROOF)
+    return usual * factor
 
 
 def _is_lively(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
