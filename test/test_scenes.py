@@ -1,9 +1,12 @@
 """The whole tracker on simulated scenes that go wrong in real rooms."""
 
 from dataclasses import replace
+from functools import cache
+from itertools import chain, cycle
 
 import cv2
 import numpy as np
+import pytest
 
 from sifttrack.pipeline import Tracker
 from sifttrack.simulate import Options, Simulation, layout
@@ -11,6 +14,30 @@ from sifttrack.simulate import Options, Simulation, layout
 
 def simulation(scenario, **changes):
     return Simulation(Options.of(scenario, size=(320, 240), rate=10, **changes))
+
+
+WALKERS = simulation("walkers", cameras=3, people=2, length=18)
+
+
+@cache
+def walk():
+    return list(WALKERS)
+
+
+def at(stamp, instant):
+    return replace(instant, stamp=stamp, pictures=[replace(each, stamp=stamp) for each in instant.pictures])
+
+
+def frozen(instant, seconds):
+    """The instant goes on for so long, with only the sensor's noise."""
+    random = np.random.default_rng(0)
+
+    def shot(picture):
+        image = picture.image + random.normal(0, 1.5, picture.image.shape)
+        return replace(picture, image=image.round().clip(0, 255).astype(np.uint8))
+
+    shots = cycle([replace(instant, pictures=[shot(each) for each in instant.pictures]) for _ in range(7)])
+    return (at(instant.stamp + pause, next(shots)) for pause in np.arange(0.1, seconds, 0.1))
 
 
 def indoors(person):
@@ -62,8 +89,7 @@ def test_the_cameras_go_to_infrared():
         glow = np.linspace(0.5, 1.2, picture.image.shape[0], dtype=np.float32)[:, None]
         return cv2.cvtColor((picture.image[..., 2] * glow).clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
 
-    walkers = simulation("walkers", cameras=3, people=2, length=18)
-    assert_followed(follow(Tracker(walkers.room), walkers, infrared), since=8, people=2)
+    assert_followed(follow(Tracker(WALKERS.room), walk(), infrared), since=8, people=2)
 
 
 def test_uncalibrated_cameras_share_no_id():
@@ -75,3 +101,77 @@ def test_uncalibrated_cameras_share_no_id():
             ids[name] |= {box.id for box in boxes}
     first, second = ids.values()
     assert first and second and first.isdisjoint(second)
+
+
+def test_reflections_in_the_floor_are_nobody():
+    empty = {each.camera: each.image for each in walk()[0].pictures}
+
+    def shiny(picture):
+        image = picture.image.astype(np.float32)
+        figures = image - empty[picture.camera]
+        for true in walk()[round(picture.stamp * 10)].boxes[picture.camera]:
+            left, top, right, feet = np.int32(true.box)
+            height = min(feet - top, len(image) - feet)
+            image[feet : feet + height, left:right] += 0.25 * figures[feet - height : feet, left:right][::-1]
+        return image.clip(0, 255).astype(np.uint8)
+
+    assert_followed(follow(Tracker(WALKERS.room), walk(), shiny), since=9, people=2)
+
+
+def test_people_whose_legs_are_below_every_picture_are_placed():
+    height, cameras = 130, {}
+    for name, camera in WALKERS.room.cameras.items():
+        lens = replace(camera.lens, size=(320, height))
+        cameras[name] = replace(camera, lens=lens, calibration=replace(camera.calibration, lens=lens))
+    boxes = [true.box for instant in walk()[90:] for seen in instant.boxes.values() for true in seen]
+    assert np.mean([top < height < bottom for _, top, _, bottom in boxes]) > 0.9
+    rows = follow(Tracker(replace(WALKERS.room, cameras=cameras)), walk(), lambda each: each.image[:height])
+    assert_followed(rows, since=9, people=2)
+
+
+def test_a_camera_changes_its_resolution_and_people_keep_ids_and_places():
+    def resized(picture):
+        return (
+            cv2.resize(picture.image, (640, 480)) if picture.stamp > 12 and picture.camera == "cam1" else picture.image
+        )
+
+    assert_followed(follow(Tracker(WALKERS.room), walk(), resized), since=9, people=2)
+
+
+@pytest.mark.parametrize("step", [3600, 1.8e9])
+def test_people_are_followed_after_the_clock_steps_forward(step):
+    """The longer one is a machine without a clock of its own that finds a time server."""
+    instants = [*walk()[:100], *(at(each.stamp + step, each) for each in walk()[100:])]
+    assert_followed(follow(Tracker(WALKERS.room), instants), since=step + 13, people=2)
+
+
+@pytest.mark.parametrize(
+    ("start", "stop"), [(70, 135), (60, 110), (0, 120)], ids=["soon after the start", "sooner", "as the slide changes"]
+)
+def test_people_who_stop_are_kept_long_after_a_thing_would_be_background(start, stop):
+    instants = chain(walk()[start : stop + 1], frozen(walk()[stop], 3 * WALKERS.room.settings.foreground.absorb_time))
+    assert_followed(follow(Tracker(WALKERS.room), instants), since=stop / 10, people=2)
+
+
+def door_scenes(hinge, shut, inward):
+    """A leaf of 0.9 by 2 m swings open after two seconds in the empty room."""
+    tracker = Tracker(WALKERS.room)
+    for instant in frozen(walk()[0], 12):
+        angle = np.pi / 2 * np.clip((instant.stamp - 2) / 1.5, 0, 1)
+        edge = hinge + 0.9 * (np.cos(angle) * np.array(shut) + np.sin(angle) * np.array(inward))
+        pictures = [replace(each, image=each.image.copy()) for each in instant.pictures]
+        for each in pictures:
+            camera = WALKERS.room.calibrations[each.camera]
+            if camera.sees(np.array([(*edge, 1.0)])).all():
+                corners, _ = camera.project([(*hinge, 0), (*edge, 0), (*edge, 2), (*hinge, 2)])
+                cv2.fillConvexPoly(each.image, np.int32(corners), (40, 70, 110))
+        yield tracker.update(pictures)[0]
+
+
+@pytest.mark.parametrize("door", [((3, 0), (1, 0), (0, 1)), ((4.5, 6), (1, 0), (0, -1)), ((0, 3), (0, 1), (1, 0))])
+def test_a_door_that_swings_open_is_nobody(door):
+    assert not [scene.stamp for scene in door_scenes(*door) if scene.people]
+
+
+def test_nobody_stays_stuck_on_what_is_left_of_a_door_while_the_background_learns_it():
+    assert not [scene.stamp for scene in door_scenes((6, 6), (-1, 0), (0, -1)) if scene.people and scene.stamp > 10]

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from sifttrack.camera import pixels
-from sifttrack.camera.ghosts import FEWEST_PIXELS, Ghosts, Regions, appeared_at_once
+from sifttrack.camera.flashes import find_flashes
+from sifttrack.camera.ghosts import FEWEST_PIXELS, Ghosts, Regions
 from sifttrack.camera.records import SOLID
 from sifttrack.settings.foreground import ForegroundSettings
 
@@ -77,9 +78,12 @@ class GaussianModel:
             still &= ~sheltered.ravel() | (self._state[pixels.SEEN] < settings.absorb_time)
             if np.count_nonzero(still) >= FEWEST_PIXELS:
                 regions = Regions(still.reshape(self._shape))
-                gone = self._ghosts.find(regions, mask > SOLID, image, expected, balance)
-                flashed = appeared_at_once(regions, self._clear_at)[regions.labels]
-                self._depose(regions.inside[gone[regions.labels] | (flashed & ~sheltered.ravel()[regions.inside])])
+                gone, personal = self._ghosts.find(regions, mask > SOLID, image, expected, balance)
+                # Shelter yields to a young background's rivals, in case it lies on a ghost. Here it surely does not.
+                kept = regions.inside[(personal & ~gone)[regions.labels]]
+                self._rivals[0, pixels.SEEN, kept[sheltered.ravel()[kept]]] = pixels.JUST_SEEN
+                flashed = find_flashes(regions, self._clear_at, sheltered.ravel())
+                self._depose(np.union1d(regions.inside[gone[regions.labels]], flashed))
 
     def relearn(self, image: np.ndarray) -> None:
         self._state[:3] = image

@@ -14,8 +14,8 @@ EDGE_SPAN = 2  # pixels to each side
 GHOST_VOTES = 0.65
 HIDDEN_VOTE = 0.4  # what a contour pixel counts against a ghost where it borders on something that moves
 COLOUR_VOTE, COLOUR_ODDS = 0.15, (-4.0, 3.0)  # votes per unit of log odds, and their limits
+PERSONAL_ODDS = -1.0
 FEWEST_PIXELS = 8
-AT_ONCE, SMALLEST_FLASH = 0.85, 30
 COLOUR_MEMORY = 0.97  # per search
 SCENE_STRIDE = 23
 SQUARE = np.ones((3, 3), np.uint8)
@@ -29,18 +29,6 @@ class Regions:
         self.count, labels = cv2.connectedComponents(mask.view(np.uint8))
         self.labels: np.ndarray = labels.ravel()[self.inside]
         self.sizes = np.bincount(self.labels, minlength=self.count).clip(1)
-
-
-def appeared_at_once(still: Regions, onsets: np.ndarray) -> np.ndarray:
-    """Which regions turned foreground in one instant, as a slide or a patch of light does and no solid thing can.
-
-    `onsets` numbers the picture after which each pixel did.
-    """
-    instants, which = np.unique(onsets[still.inside], return_inverse=True)
-    groups, counts = np.unique(still.labels.astype(np.int64) * len(instants) + which, return_counts=True)
-    commonest = np.zeros(still.count, np.int64)
-    np.maximum.at(commonest, groups // len(instants), counts)
-    return (commonest > AT_ONCE * still.sizes) & (still.sizes >= SMALLEST_FLASH)
 
 
 class Ghosts:
@@ -63,8 +51,8 @@ class Ghosts:
 
     def find(
         self, still: Regions, foreground: np.ndarray, image: np.ndarray, background: np.ndarray, balance: np.ndarray
-    ) -> np.ndarray:
-        """Which of the still regions of the foreground are ghosts."""
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Which of the still regions of the foreground are ghosts, and which have plainly the colours of people."""
         inside, regions, count, shape = still.inside, still.labels, still.count, foreground.shape
         on_contour = cv2.erode(still.mask.view(np.uint8), SQUARE).ravel()[inside] == 0
         contour = inside[on_contour]
@@ -75,7 +63,7 @@ class Ghosts:
 
         odds = np.bincount(regions, self.odds(inside, image, background, balance), count) / still.sizes
         ghostly = votes > (GHOST_VOTES - COLOUR_VOTE * odds.clip(*COLOUR_ODDS)) * voters
-        return ghostly & (votes >= FEWEST_PIXELS)
+        return ghostly & (votes >= FEWEST_PIXELS), odds < PERSONAL_ODDS
 
 
 def edges(picture: np.ndarray, pixels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

@@ -17,6 +17,7 @@ RIVAL_DEVIATIONS = 3.0
 LEAST_ABSORB_TIME = 0.25
 CONFIRMED_TIME = 2.0  # a background seen for less may itself be a person, so it can be replaced even under one
 SHELTERED_PACE = 0.4
+JUST_SEEN = 1e-3  # seconds, for a rival that begins
 RIVAL_FADING = 0.5  # seconds that a rival loses per second in which the background shows
 BLUE, GREEN, RED, SEEN, VARIANCE, STEADY, PLANES = range(7)  # a rival has the first four
 RIVALS = 2
@@ -147,7 +148,7 @@ def contest(
             for plane in range(4):
                 rivals[0, plane, p], rivals[1, plane, p] = rivals[1, plane, p], rivals[0, plane, p]
         pace = 1.0 if not sheltered[p] else SHELTERED_PACE if state[SEEN, p] < CONFIRMED_TIME else 0.0
-        rivals[0, SEEN, p] = rivals[0, SEEN, p] + step * pace * calm[p] if match >= 0 else 1e-3
+        rivals[0, SEEN, p] = rivals[0, SEEN, p] + step * pace * calm[p] if match >= 0 else JUST_SEEN
         for channel in range(3):
             level = rivals[0, channel, p]
             now = (image[channel, p] + DARK) / curves[channel, np.uint8(level) if match >= 0 else image[channel, p]]

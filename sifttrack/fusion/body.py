@@ -50,6 +50,8 @@ class Body:
         self.huddled_for = 0.0  # seconds for which it has overlapped others in every view
         self.unfitted_for = 0.0  # seconds
         self.limb = False  # it lies on part of something larger
+        self.growth = 0.0  # metres that its last fit added to its height
+        self.door = False  # it may be the leaf of one
         self.stood_for = 0.0  # seconds at a standing height, or in two views
         self.doubt = 0.0  # dies at 1
         self.proof = 0.0  # gain beyond the upkeep, summed over time
@@ -100,6 +102,7 @@ class Body:
         """Adopt a posterior, within what a body can be and do."""
         x, y, height, width, vx, vy = (self.state + shift).tolist()
         height, width = min(max(height, HEIGHTS[0]), HEIGHTS[1]), min(max(width, WIDTHS[0]), WIDTHS[1])
+        self.growth = max(height - self.height, 0.0)
         brake = TOP_SPEED / max(math.hypot(vx, vy), TOP_SPEED)
         self.state, self.covariance = np.array([x, y, height, width, brake * vx, brake * vy]), covariance
         self.travelled = max(self.travelled, math.dist((x, y), self.birthplace.tolist()))

@@ -145,6 +145,7 @@ class Crowd:
     def _rearrange(self) -> None:
         for body in self.bodies:
             body.limb = bool(body.id) and existence.is_limb(body, self._canvas)
+            body.door = bool(body.id) and existence.is_door(body, self._canvas)
         if move := self._moves.update(self.bodies, self.identities.tastes(self.bodies)):
             if move.exchanged is not None:
                 first, second = move.states

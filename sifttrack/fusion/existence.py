@@ -18,7 +18,8 @@ STANDING_PROOF = 15.0  # times the proof, for someone whom two views show but wh
 PLAINLY_HEADED, HEADED, HEADLESS = 0.55, 0.3, 0.1
 LOWEST_SEATED, LOWEST_STANDING, TALLEST, STOOD = 1.0, 1.35, 2.12, 1.5  # metres, and seconds
 MISSHAPEN = 3.0  # upkeeps
-TALL = 1.92
+TALL, DOOR_SWING = 1.92, 1.3  # metres
+GROWTH_AHEAD = 2  # fits for which a figure that is still growing is taken to go on
 LONE_PROOF, MOST_ABSENT = 8.0, 2  # more proof for each camera beyond the second, while only one shows a body
 TINY, TINY_HEADED, TINY_WIDTH = 200.0, 0.7, 1.1  # mask pixels; a tiny figure with less of a head must be slimmer
 GONE, LEAVING_TIME = 0.12, 0.2  # share of a figure left in all pictures, and seconds
@@ -39,7 +40,7 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
         body.witnesses += view[survey.SHOWN] > WITNESS
     if body.held_for <= 0:
         _judge_head(body, figures, step)
-    if body.id and _is_misshapen(body):
+    if body.id and (_is_misshapen(body) or body.door):
         gain = min(gain, -MISSHAPEN * settings.upkeep)
     elif body.id and body.limb:
         gain = min(gain, 0.0)
@@ -59,7 +60,7 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
     body.doubt = max(body.doubt + min(rate, 1 / LEAVING_TIME) * step, 0.0)
     walked = body.travelled > ESTABLISHING_WALK and body.headed > PLAINLY_HEADED
     stayed = body.witnesses > 1 and body.head_seen >= HEAD_MEMORY and body.headed > HEADED
-    body.established = bool(body.id) and not headless and (body.established or walked or stayed)
+    body.established = bool(body.id) and not (headless or body.door) and (body.established or walked or stayed)
 
 
 def _is_misshapen(body: Body) -> bool:
@@ -78,7 +79,12 @@ def _judge_head(body: Body, figures: np.ndarray, step: float) -> None:
 
 def is_ripe(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
     """Whether a body on trial has earned an id."""
-    if body.id or body.height > TALLEST or body.proof < _proof_needed(body, canvas, settings.proof):
+    if (
+        body.id
+        or not body.witnesses
+        or body.height > TALLEST
+        or body.proof < _proof_needed(body, canvas, settings.proof)
+    ):
         return False
     # A screen's corner or a chair's back can pass for a poor head, in one view or at an odd height.
     plausible = (
@@ -87,7 +93,7 @@ def is_ripe(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
     headed = body.headed > (HEADED if plausible else PLAINLY_HEADED)
     if not headed and (body.head_seen > 0 or body.travelled < ESTABLISHING_WALK):
         return False
-    return (body.vouched or _is_lively(body, canvas, settings)) and not is_limb(body, canvas)
+    return (body.vouched or _is_lively(body, canvas, settings)) and not (is_limb(body, canvas) or is_door(body, canvas))
 
 
 def _proof_needed(body: Body, canvas: Canvas, usual: float) -> float:
@@ -103,11 +109,24 @@ def _proof_needed(body: Body, canvas: Canvas, usual: float) -> float:
 
 def _is_lively(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
     if body.witnesses < 2:
-        # One view cannot tell a walk from the fit's settling in depth, so only motion in the picture counts.
-        calibration = canvas.reduced[int(body.figures[:, survey.SHOWN].argmax())]
-        pixels, depths = calibration.project([(*body.birthplace, 0.0), (*body.floor, 0.0)])
-        return math.dist(*pixels) > MOVED_IN_ONE_VIEW * calibration.pixels_per_metre(depths[1])
+        return _moved(body, canvas) > MOVED_IN_ONE_VIEW
     return body.travelled > MOVED or body.proof > STANDING_PROOF * settings.proof
+
+
+def _moved(body: Body, canvas: Canvas) -> float:
+    """Metres from its birthplace. One view cannot tell a walk from the fit's settling in depth, so there only motion
+    in the picture counts."""
+    if body.witnesses > 1:
+        return body.travelled
+    calibration = canvas.reduced[int((body.figures[:, survey.SHOWN] + canvas.sheets.usable).argmax())]
+    pixels, depths = calibration.project([(*body.birthplace, 0.0), (*body.floor, 0.0)])
+    return math.dist(*pixels) / calibration.pixels_per_metre(depths[1])
+
+
+def is_door(body: Body, canvas: Canvas) -> bool:
+    """A door's leaf can be as slim as a person, but it is taller than nearly all of them, and stays on its hinges."""
+    tall = body.height + GROWTH_AHEAD * body.growth > TALL
+    return tall and not body.established and _moved(body, canvas) < DOOR_SWING
 
 
 def is_limb(body: Body, canvas: Canvas) -> bool:

@@ -87,6 +87,13 @@ def test_someone_who_sits_down_is_kept_at_their_own_height(floor_with):
     assert ids(scenes) == {1} and scenes[-1].people[0].position[2] == pytest.approx(1.19, abs=0.06)
 
 
+@pytest.mark.parametrize("cameras", [("south",), ("south", "west")])
+def test_someone_as_tall_as_a_door_is_found_by_their_walk_and_kept_when_they_stop(floor_with, cameras):
+    floor = floor_with(*cameras)
+    scenes = floor.play(8, lambda t: [(-1.5 + min(t, 2.5), 0.5, RED, 2.0)])
+    assert all([person.id for person in scene.people] == [1] for scene in scenes[25:])
+
+
 def test_a_camera_that_dies_and_restarts_on_a_still_person_costs_no_id(floor_with):
     floor = floor_with()
     before, people = pair_arrives(floor), [(-0.6, 0.7, RED), (0.7, -0.6, BLUE)]
