@@ -48,7 +48,7 @@ class Trial:
         advantage = float(((gains - old_gains) / scale).sum()) + old_cost - cost - MARGIN
         for body, state in zip(self.bodies, states, strict=True):
             if not state[3]:
-                advantage += self._dropping_worth(np.count_nonzero(gains > WITNESS * areas))
+                advantage += self._dropping_worth(int((gains > WITNESS * areas).sum()))
             elif body.id:
                 advantage -= COST_PER_METRE * float(np.hypot(*(state[:2] - body.floor)))
         return advantage
@@ -60,7 +60,7 @@ class Trial:
         if all(body.proof > PROVEN for body in self.bodies):
             return -PROVEN_WORTH
         lone_views = {int(body.figures[:, SHOWN].argmax()) for body in self.bodies if body.witnesses == 1}
-        others = np.count_nonzero(self.start[:, 3]) - len(self.bodies)
+        others = int(np.count_nonzero(self.start[:, 3])) - len(self.bodies)
         return max(COINCIDENCE / max(others, 1), SPARED) if min(len(lone_views), witnesses) > 1 else SPARED
 
     def _crowd_with(self, states: np.ndarray) -> np.ndarray:
