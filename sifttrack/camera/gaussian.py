@@ -79,9 +79,8 @@ class GaussianModel:
             if np.count_nonzero(still) >= FEWEST_PIXELS:
                 regions = Regions(still.reshape(self._shape))
                 gone, personal = self._ghosts.find(regions, mask > SOLID, image, expected, balance)
-                # Shelter yields to a young background's rivals, in case it lies on a ghost. Here it surely does not.
-                kept = regions.inside[(personal & ~gone)[regions.labels]]
-                self._rivals[0, pixels.SEEN, kept[sheltered.ravel()[kept]]] = pixels.JUST_SEEN
+                covered = sheltered.ravel()[regions.inside] & ~gone[regions.labels]
+                self._confirm(regions.inside[covered], personal[regions.labels[covered]])
                 flashed = find_flashes(regions, self._clear_at, sheltered.ravel())
                 self._depose(np.union1d(regions.inside[gone[regions.labels]], flashed))
 
@@ -100,6 +99,15 @@ class GaussianModel:
         odds, pace = np.maximum(self._ghosts.odds(young, image, expected, balance), SLOWEST_ODDS), calm.copy()
         pace[young] = np.minimum(calm[young] * np.exp(HASTE * odds), FASTEST_PACE)
         return pace
+
+    def _confirm(self, covered: np.ndarray, personal: np.ndarray) -> None:
+        """Age the background under someone who is no ghost, or their shelter would stay in doubt.
+
+        A young one must have before it what has plainly the colours of people.
+        """
+        seen = self._state[pixels.SEEN]
+        chosen = covered[personal | (seen[covered] >= pixels.CONFIRMED_TIME)]
+        seen[chosen] = seen[chosen].clip(min=pixels.CONFIRMED_TIME) + GHOST_PERIOD
 
     def _depose(self, chosen: np.ndarray) -> None:
         """Let the latest rival take over, and keep the old background as a rival in case that was wrong."""
