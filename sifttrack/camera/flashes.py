@@ -5,6 +5,7 @@ import numpy as np
 from sifttrack.camera.ghosts import Regions
 
 AT_ONCE, SMALLEST_FLASH = 0.85, 30
+LEAST_FREE = 0.3  # of a region; a thin edge beside a person, such as that of their bag, does appear in one instant
 
 
 def find_flashes(still: Regions, onsets: np.ndarray, sheltered: np.ndarray) -> np.ndarray:
@@ -17,7 +18,8 @@ def find_flashes(still: Regions, onsets: np.ndarray, sheltered: np.ndarray) -> n
     pixels, labels = still.inside[free], still.labels[free]
     groups, counts = np.unique(labels.astype(np.int64) << 16 | onsets[pixels], return_counts=True)
     sizes = np.bincount(labels, minlength=still.count)[groups >> 16]
-    flashes = groups[(counts > AT_ONCE * sizes) & (sizes >= SMALLEST_FLASH)]
+    least = np.maximum(LEAST_FREE * still.sizes[groups >> 16], SMALLEST_FLASH)
+    flashes = groups[(counts > AT_ONCE * sizes) & (sizes >= least)]
     found = [pixels[np.isin(labels, flashes >> 16)]]
     for onset in np.unique(flashes.astype(np.uint16)):
         together = Regions((onsets == onset).reshape(still.mask.shape))
