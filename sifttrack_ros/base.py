@@ -16,11 +16,11 @@ from std_msgs.msg import Empty
 
 from sifttrack.errors import InputError
 from sifttrack.room import Camera
-from sifttrack.room_file import load_room
 from sifttrack.wire import Fields
 from sifttrack.wire.names import NAMESPACE, ROOM_FRAME
 from sifttrack_ros.messages import build
 from sifttrack_ros.parameters import Tuning, declare_fixed
+from sifttrack_ros.topic_checks import load_checked_room
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 TICK = 0.25  # seconds
@@ -50,7 +50,7 @@ class RoomNode(Node):
         if not path:
             raise InputError(f"{name} needs a room file: add --ros-args -p room:=FILE")
         self.room_path = Path(path).expanduser()
-        self.room = load_room(self.room_path)
+        self.room = load_checked_room(self.room_path)
         self.room_frame: str = declare_fixed(self, "room_frame", ROOM_FRAME, "The room's frame: z up from the floor.")
         # tf is shared by all namespaces, so a second room needs names of its own.
         prefix = "" if self.get_namespace() in ("/", f"/{NAMESPACE}") else f"{self.get_namespace()[1:]}/"

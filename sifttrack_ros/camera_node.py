@@ -29,7 +29,7 @@ from sifttrack_ros.camera_health import CameraHealth
 from sifttrack_ros.detection_input import DetectionInput
 from sifttrack_ros.instants import DEPTH, Arrival
 from sifttrack_ros.mailbox import Mailbox
-from sifttrack_ros.parameters import declare_fixed
+from sifttrack_ros.parameters import declare_topic
 from sifttrack_ros.picture_input import PictureInput
 
 TIME_OFFSET = Declaration(0.0, "s", (-1e10, 1e10), "Added to this camera's stamps.", live=True)
@@ -39,7 +39,7 @@ class CameraNode(RoomNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("camera", ("foreground", "mesh", "heads", "detector"), **options)
         self._camera = camera = self.declare_camera()
-        topic = declare_fixed(self, "topic", live_topic(camera), "Image or CompressedImage.")
+        topic = declare_topic(self, "topic", live_topic(camera), "Image or CompressedImage.")
         self.tuning.declare("time_offset", TIME_OFFSET, camera.time_offset, self._set_time_offset)
         with open(__file__) as turn:  # the first camera node compiles the kernels, and the others load them
             fcntl.flock(turn, fcntl.LOCK_EX)

@@ -9,7 +9,7 @@ from sifttrack.wire.basics import read_time
 from sifttrack.wire.people import read_detections_2d
 from sifttrack_ros.base import RoomNode
 from sifttrack_ros.mailbox import Mailbox
-from sifttrack_ros.parameters import declare_fixed
+from sifttrack_ros.parameters import declare_topic
 
 LIFETIME = 0.25  # seconds; a walker leaves an older box behind
 
@@ -19,7 +19,7 @@ class DetectionInput:
 
     def __init__(self, node: RoomNode, camera: Camera) -> None:
         meaning = "A person detector's Detection2DArray for this camera, or empty."
-        self.topic = declare_fixed(node, "detections", camera.detections or "", meaning)
+        self.topic = declare_topic(node, "detections", camera.detections or "", meaning)
         self.used = self.stale = 0
         self._mailbox = Mailbox(node, Detection2DArray, self.topic, qos_profile_sensor_data) if self.topic else None
 

@@ -12,22 +12,19 @@ from launch.actions import DeclareLaunchArgument
 from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
 from rclpy.context import Context
-from rclpy.exceptions import InvalidTopicNameException
-from rclpy.validate_topic_name import validate_topic_name
 
 from sifttrack.errors import InputError
 from sifttrack.mqtt.broker import PASSWORD_VARIABLE, read_broker
 from sifttrack.mqtt.topics import checked_prefix
-from sifttrack.room import Camera, Room
-from sifttrack.room_file import load_room
+from sifttrack.room import Camera
 from sifttrack.wire.names import NAMESPACE, ROOM_FRAME, camera_topic, ros_name
 from sifttrack_ros.respawning import RESPAWN_DELAY, Respawns, tied_to_launch
 from sifttrack_ros.rviz_config import write_rviz_config
+from sifttrack_ros.topic_checks import load_checked_room
 
 PACKAGE = "sifttrack_ros"
 PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 OTHER_TRANSPORT_SETTINGS = ("FASTDDS_BUILTIN_TRANSPORTS",)
-TOPIC_KEYS = ("topic", "detections")
 
 
 def switch(name: str, default: bool, meaning: str) -> DeclareLaunchArgument:
@@ -62,18 +59,6 @@ def picture_transport(context: LaunchContext) -> dict[str, str]:
     return dict.fromkeys(PROFILE_VARIABLES, str(get_package_share_path(PACKAGE) / "config" / "fastdds.xml"))
 
 
-def _check_topics(room: Room, room_file: Path) -> None:
-    topics = {f"cameras.{name}.{key}": getattr(each, key) for name, each in room.cameras.items() for key in TOPIC_KEYS}
-    topics |= {f"sensors.{name}.topic": each.topic for name, each in room.sensors.items()}
-    for place, topic in topics.items():
-        try:
-            if topic:
-                validate_topic_name(topic)
-        except InvalidTopicNameException:  # whose text quotes what may be a stream's address
-            rule = "Between its slashes, it may hold letters, _, and digits that do not come first"
-            raise InputError(f"{room_file}: {place} is not a ROS topic name. {rule}") from None
-
-
 def _check_parameter_file(path: str) -> None:
     if not os.path.isfile(path):
         raise InputError(f"{path}: no such parameter file")
@@ -102,8 +87,7 @@ class RoomLaunch:
 
     def __init__(self, context: LaunchContext, room_file: Path, parameters: dict[str, Any]) -> None:
         self._context, self._given = context, dict(context.launch_configurations)
-        self.room = load_room(room_file)  # so that a bad file stops the launch, rather than every node again and again
-        _check_topics(self.room, room_file)
+        self.room = load_checked_room(room_file)  # so that a bad file stops the launch before any node starts
         self._parameters = {"room": str(room_file.absolute()), "room_frame": self._given["room_frame"], **parameters}
         if self._given["frame_prefix"] != "auto":
             self._parameters["frame_prefix"] = self._given["frame_prefix"]

@@ -11,6 +11,7 @@ from rclpy.parameter import Parameter
 from sifttrack.errors import InputError
 from sifttrack.settings import Settings
 from sifttrack.settings.declare import Declaration
+from sifttrack_ros.topic_checks import check_topic
 
 
 def declare_fixed(node: Node, name: str, default: Any, meaning: str) -> Any:
@@ -19,6 +20,12 @@ def declare_fixed(node: Node, name: str, default: Any, meaning: str) -> Any:
         return node.declare_parameter(name, default, ParameterDescriptor(description=meaning, read_only=True)).value
     except ParameterException as error:
         raise InputError(f"parameter {name}: {error}") from error
+
+
+def declare_topic(node: Node, name: str, default: str, meaning: str) -> str:
+    topic: str = declare_fixed(node, name, default, meaning)
+    check_topic(topic, f"parameter {name}")
+    return topic
 
 
 class Tuning:

@@ -25,18 +25,27 @@ def run(module: str) -> NoReturn:
         _spin(module)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
-        _leave(BAD_INPUT)
-    _leave(0)
+    else:
+        _leave(0)
+    gc.collect()  # a half-made node holds its shared memory, which would outlast the process
+    _leave(BAD_INPUT)
 
 
 def _spin(module: str) -> None:
     import rclpy
-    from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
     # rclpy's own handlers shut the context down under a running callback, whose next publication then raises.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    node = importlib.import_module(module).create()
+    try:
+        _serve(importlib.import_module(module).create())
+    finally:
+        rclpy.shutdown()
+
+
+def _serve(node: Any) -> None:
+    from rclpy.executors import SingleThreadedExecutor
+
     gc.freeze()  # or each full collection would visit them all, and hold a picture up for a tenth of a second
     gc.enable()
 
@@ -55,7 +64,6 @@ def _spin(module: str) -> None:
             executor.spin_once()  # the node's tick ends the wait, so that Python gets to run a signal's handler
     finally:
         node.destroy_node()
-        rclpy.shutdown()
 
 
 def _leave(status: int) -> NoReturn:

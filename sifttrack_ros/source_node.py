@@ -10,7 +10,7 @@ from sifttrack.io.live import LiveSource
 from sifttrack.wire.names import live_topic
 from sifttrack_ros.base import Health
 from sifttrack_ros.meters import Meter
-from sifttrack_ros.parameters import declare_fixed
+from sifttrack_ros.parameters import declare_topic
 from sifttrack_ros.picture_output import PictureNode
 
 RETRY_PERIOD = 1.0  # seconds
@@ -24,7 +24,7 @@ class SourceNode(PictureNode):
         if not source:
             raise InputError(f"{self.room_path}: camera {camera.name} has neither a source nor a video")
         self._source = LiveSource(source, self.room_path.parent, camera.lens.size if camera.lens else None)
-        self.advertise(camera, declare_fixed(self, "topic", live_topic(camera), "Where the pictures go."))
+        self.advertise(camera, declare_topic(self, "topic", live_topic(camera), "Where the pictures go."))
         self._pictures = self._connections = 0
         self._meter, self._trouble = Meter(), ""
         self.start(self._read)

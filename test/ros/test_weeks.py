@@ -21,6 +21,7 @@ from sifttrack_ros import respawning, source_node
 from sifttrack_ros.process import BAD_INPUT
 
 pytestmark = pytest.mark.usefixtures("compiled")
+SEGMENTS = "fast*_" + "[0-9a-f]" * 16
 RUNNING = SimpleNamespace(is_shutdown=False)
 
 
@@ -133,6 +134,22 @@ def test_input_that_would_crash_a_node_for_ever_ends_the_launch(tmp_path, room, 
         assert program.wait() != 0
         assert cause in program.log
         assert not any(word in program.log for word in ("Traceback", "process started", "secret"))
+
+
+@pytest.mark.parametrize(
+    ("camera", "parameters", "cause"),
+    [
+        ("{topic: /front-door/image}", {}, "cameras.door.topic is not a ROS topic"),
+        ("{}", {"detections": "/my-boxes"}, "parameter detections is not a ROS topic"),
+    ],
+)
+def test_a_node_that_refuses_its_input_says_why_and_leaves_no_shared_memory(tmp_path, camera, parameters, cause):
+    (tmp_path / "room.yaml").write_text(f"cameras: {{door: {camera}}}")
+    before = set(Path("/dev/shm").glob(SEGMENTS))
+    with run("camera", room=tmp_path / "room.yaml", **parameters) as node:
+        assert node.wait() == BAD_INPUT
+        assert cause in node.log and "Traceback" not in node.log
+    assert set(Path("/dev/shm").glob(SEGMENTS)) <= before
 
 
 def test_two_launched_rooms_keep_their_topics_and_frames_apart(probe, tmp_path):
