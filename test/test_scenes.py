@@ -168,10 +168,15 @@ def door_scenes(hinge, shut, inward):
         yield tracker.update(pictures)[0]
 
 
-@pytest.mark.parametrize("door", [((3, 0), (1, 0), (0, 1)), ((4.5, 6), (1, 0), (0, -1)), ((0, 3), (0, 1), (1, 0))])
-def test_a_door_that_swings_open_is_nobody(door):
+@pytest.mark.parametrize(
+    "door",
+    [
+        ((3, 0), (1, 0), (0, 1)),
+        ((4.5, 6), (1, 0), (0, -1)),
+        ((0, 3), (0, 1), (1, 0)),
+        ((6, 6), (-1, 0), (0, -1)),
+        ((2, 6), (1, 0), (0, -1)),
+    ],
+)
+def test_a_door_is_nobody_while_it_swings_open_and_while_the_background_learns_it(door):
     assert not [scene.stamp for scene in door_scenes(*door) if scene.people]
-
-
-def test_nobody_stays_stuck_on_what_is_left_of_a_door_while_the_background_learns_it():
-    assert not [scene.stamp for scene in door_scenes((6, 6), (-1, 0), (0, -1)) if scene.people and scene.stamp > 10]

@@ -46,11 +46,13 @@ class Body:
         self.travelled = 0.0  # the farthest that it has been from its birthplace
         self.established = False  # surely a person
         self.vouched = False  # a seed or a detector takes it for a person
+        self.detected = False  # a detector does
         self.held_for = 0.0  # seconds for which a mesh still keeps it
         self.huddled_for = 0.0  # seconds for which it has overlapped others in every view
         self.unfitted_for = 0.0  # seconds
         self.limb = False  # it lies on part of something larger
         self.growth = 0.0  # metres that its last fit added to its height
+        self.tall_for = 0.0  # seconds at a door's height
         self.door = False  # it may be the leaf of one
         self.stood_for = 0.0  # seconds at a standing height, or in two views
         self.doubt = 0.0  # dies at 1
@@ -112,6 +114,9 @@ class Body:
         self.birthplace = self.birthplace + state[:2] - self.floor
         self.state, self.pace = state.copy(), state[POSE:].copy()
         self.covariance = np.diag((FIRST_DEVIATIONS / 2) ** 2)
+
+    def forget_walk(self) -> None:
+        self.birthplace, self.travelled = self.floor.copy(), 0.0
 
     def measure_floor(self, position: np.ndarray, covariance: np.ndarray) -> None:
         """Fuse a measurement of x and y, with its 2×2 covariance."""

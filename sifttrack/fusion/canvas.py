@@ -29,6 +29,7 @@ class Sheets(NamedTuple):
     colours: np.ndarray
     sight: np.ndarray  # the blind map: 1 where a pixel shows people, 0 where a table or a post hides them
     trodden: np.ndarray  # 0 where a pixel has never shown foreground, rising to 1
+    ages: np.ndarray  # seconds for which a pixel has been foreground
     tables: np.ndarray  # room for an integral image
 
 
@@ -39,6 +40,7 @@ def blank_pictures(count: int, height: int, width: int) -> dict[str, np.ndarray]
         "colours": np.zeros(shape, np.uint8),
         "sight": np.ones(shape, np.float32),
         "trodden": np.zeros(shape, np.float32),
+        "ages": np.zeros(shape, np.float32),
         "tables": np.zeros((count, height + 1, width + 1), np.float32),
     }
 
@@ -83,6 +85,11 @@ class Canvas:
             recent = view in views or stamp - view.stamp < VIEW_LIFETIME
             unsure = view.relearning or stamp < self._settles_at.get(k, stamp)
             self.sheets.usable[k] = recent and not unsure and view.camera not in ignored
+
+    def age(self, step: float) -> None:
+        ages = self.sheets.ages
+        ages += step
+        ages *= self.sheets.masks > SOLID // 2
 
     def regions(self, view: int) -> np.ndarray:
         """Left, top, width and height of each connected region of a view's foreground that could be a body."""

@@ -54,4 +54,5 @@ def vouch(on_trial: Sequence[Body], canvas: Canvas, views: Sequence[View], seeds
             boxes, _ = placed_boxes(on_trial, calibration)
             matches = overlaps(boxes, np.array([each.box for each in view.detections])).max(axis=1)
             for body, match in zip(on_trial, matches.tolist(), strict=True):
-                body.vouched |= match > SAME_BOX
+                body.detected |= match > SAME_BOX
+                body.vouched |= body.detected

@@ -116,15 +116,17 @@ class Crowd:
                 body.nudges = body.nudges + (nudges - body.nudges) * (1 - math.exp(-waited / NUDGE_MEMORY))
 
     def _survey(self, tastes: np.ndarray, step: float) -> None:
+        self._canvas.age(step)
         named = sum(bool(body.id) for body in self.bodies)
         for k, body, crowd in self._in_turn():
             walked = body.speed * step * (body.established and body.speed > WALKING_SPEED and body.doubt == 0)
             walked *= min(max((body.gain - DUBIOUS_GAIN) / (SURE_GAIN - DUBIOUS_GAIN), 0), 1)
-            figures, colours = survey_body(self._canvas.sheets, crowd, tastes, k, self._gap_cost(body), walked)
+            sheets, placed = self._canvas.sheets, body.witnesses > 1
+            figures, colours = survey_body(sheets, crowd, tastes, k, self._gap_cost(body), walked, placed)
             if not body.id and k > named:  # or the parts of a van would explain what lies beside each other's heads
                 apart = crowd.copy()
                 apart[named:k, 3] = 0
-                alone, _ = survey_body(self._canvas.sheets, apart, tastes, k, 0.0, 0.0)
+                alone, _ = survey_body(sheets, apart, tastes, k, 0.0, 0.0, placed)
                 figures[:, HEAD_IN_VIEW:] = alone[:, HEAD_IN_VIEW:]
             existence.judge(body, figures, step, self._settings)
             self.identities.observe(body, colours, step)

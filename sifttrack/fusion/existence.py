@@ -18,7 +18,9 @@ STANDING_PROOF = 15.0  # times the proof, for someone whom two views show but wh
 PLAINLY_HEADED, HEADED, HEADLESS = 0.55, 0.3, 0.1
 LOWEST_SEATED, LOWEST_STANDING, TALLEST, STOOD = 1.0, 1.35, 2.12, 1.5  # metres, and seconds
 MISSHAPEN = 3.0  # upkeeps
-TALL, DOOR_SWING = 1.92, 1.3  # metres
+TALL, DOOR_SWING, LONG_TALL = 1.92, 1.3, 1.0  # metres, and seconds
+NEARLY_TALL, NEARLY_TALL_PROOF = 1.85, 5.0  # more proof gives the figure on a door the time to reach its top
+STALE = 0.15  # the share of a still thing's foreground that may be fresh
 GROWTH_AHEAD = 2  # fits for which a figure that is still growing is taken to go on
 LONE_PROOF, MOST_ABSENT = 8.0, 2  # more proof for each camera beyond the second, while only one shows a body
 TINY, TINY_HEADED, TINY_WIDTH = 200.0, 0.7, 1.1  # mask pixels; a tiny figure with less of a head must be slimmer
@@ -38,6 +40,8 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
         inside += view[survey.IN_PICTURE]
         body.misfit = max(body.misfit, view[survey.VISIBLE] - view[survey.SHOWN])
         body.witnesses += view[survey.SHOWN] > WITNESS
+    if not body.id and figures[:, survey.FRESH].sum() < STALE * figures[:, survey.SHOWN].sum():
+        body.forget_walk()  # a figure slides over a thing while the background learns it piece by piece
     if body.held_for <= 0:
         _judge_head(body, figures, step)
     if body.id and (_is_misshapen(body) or body.door):
@@ -45,6 +49,7 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
     elif body.id and body.limb:
         gain = min(gain, 0.0)
     body.stood_for += step * (body.height > LOWEST_STANDING or body.witnesses > 1)
+    body.tall_for += step * (body.height > TALL)
     body.gain += (gain - body.gain) * min(step / GAIN_MEMORY, 1)
     if visible > WITNESS:
         body.fill += (shown / visible - body.fill) * min(step / FILL_MEMORY, 1)
@@ -99,7 +104,7 @@ def is_ripe(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
 def _proof_needed(body: Body, canvas: Canvas, usual: float) -> float:
     # Where many cameras look, someone whom only one shows is probably beyond a door, and their place is a guess.
     absent = min(max(int(canvas.sheets.usable.sum()) - 2, 0), MOST_ABSENT) * (body.witnesses < 2)
-    factor = 1 + LONE_PROOF * absent
+    factor = max(1 + LONE_PROOF * absent, NEARLY_TALL_PROOF * (body.height > NEARLY_TALL))
     # Far away, the end of a van has as much of a head as a few pixels can show. It takes longer to tell them apart.
     tiny = all(view[survey.AREA] < TINY for view in body.figures.tolist() if view[survey.IN_PICTURE] > WITNESS)
     if tiny and body.headed < TINY_HEADED:
@@ -125,8 +130,8 @@ def _moved(body: Body, canvas: Canvas) -> float:
 
 def is_door(body: Body, canvas: Canvas) -> bool:
     """A door's leaf can be as slim as a person, but it is taller than nearly all of them, and stays on its hinges."""
-    tall = body.height + GROWTH_AHEAD * body.growth > TALL
-    return tall and not body.established and _moved(body, canvas) < DOOR_SWING
+    tall = body.height + GROWTH_AHEAD * body.growth > TALL or body.tall_for > LONG_TALL
+    return tall and not (body.established or body.detected) and _moved(body, canvas) < DOOR_SWING
 
 
 def is_limb(body: Body, canvas: Canvas) -> bool:

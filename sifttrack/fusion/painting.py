@@ -7,7 +7,7 @@ what a foreground pixel of that colour is worth to that body. A body of width 0 
 import numpy as np
 
 from sifttrack.fusion.canvas import Sheets
-from sifttrack.geometry.figure import FOOT_REACH, SLABS, place_figure
+from sifttrack.geometry.figure import FOOT_REACH, SLABS, WAIST, place_figure
 from sifttrack.geometry.projection import FOCAL
 from sifttrack.kernels import inlined, inner, inner_allocating
 
@@ -155,17 +155,31 @@ def box_sum(
     return below - table_at(table, window, right, top) + table_at(table, window, left, top)
 
 
+@inlined
+def leg_cost(trodden: float) -> float:
+    """The share of their usual cost that missing legs have."""
+    return HIDDEN_LEGS + (1 - HIDDEN_LEGS) * trodden
+
+
+@inlined
+def slab_cost(trodden: np.ndarray, window: tuple[int, int, int, int], slab: np.ndarray, down: float) -> float:
+    """`leg_cost` on a slab's axis, so far `down` it."""
+    row = min(max(int(slab[1] + down * (slab[3] - slab[1])), window[1]), window[3] - 1)
+    column = min(max(int((slab[0] + slab[2]) / 2), window[0]), window[2] - 1)
+    return leg_cost(trodden[row, column])
+
+
 @inner
 def figure_sum(table: np.ndarray, trodden: np.ndarray, window: tuple[int, int, int, int], slabs: np.ndarray) -> float:
-    """A figure's gain, from an integral image over the window."""
-    upper = legs = 0.0
-    for k in range(SLABS):
+    """A figure's gain, from an integral image over the window. It may be hidden from the feet up to the waist."""
+    total, hidden = 0.0, True
+    for k in range(SLABS - 1, -1, -1):
         part = SLAB_WEIGHTS[k] * box_sum(table, window, slabs[k, 0], slabs[k, 1], slabs[k, 2], slabs[k, 3])
-        upper, legs = (upper + part, legs) if k < LEG_SLAB else (upper, legs + part)
+        if hidden and WAIST <= k < LEG_SLAB and part < 0:
+            part *= slab_cost(trodden, window, slabs[k], 0.75)
+        total += part
+        if k == LEG_SLAB:
+            cost = slab_cost(trodden, window, slabs[SLABS - 1], 0.0) if total < 0 else 1.0
+            total, hidden = total * cost, cost < 1
     left, crown, right, brow = slabs[0, 0], slabs[0, 1], slabs[0, 2], slabs[0, 3]
-    upper -= OVERHEAD_COST * max(box_sum(table, window, left, crown - 2 * (brow - crown), right, crown), 0.0)
-    if legs < 0:
-        row = min(max(int(slabs[SLABS - 1, 1]), window[1]), window[3] - 1)
-        column = min(max(int((slabs[SLABS - 1, 0] + slabs[SLABS - 1, 2]) / 2), window[0]), window[2] - 1)
-        legs *= HIDDEN_LEGS + (1 - HIDDEN_LEGS) * trodden[row, column]
-    return upper + legs
+    return total - OVERHEAD_COST * max(box_sum(table, window, left, crown - 2 * (brow - crown), right, crown), 0.0)

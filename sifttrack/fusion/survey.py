@@ -14,23 +14,26 @@ from sifttrack.fusion.painting import (
     SLAB_WEIGHTS,
     extent,
     figure_area,
+    leg_cost,
     paint_others,
     place,
     worth,
 )
-from sifttrack.geometry.figure import SLABS
+from sifttrack.geometry.figure import SLABS, WAIST
 from sifttrack.kernels import compiled, inner
 
-# What a survey tells of each view. The first five are shares of the figure's whole area.
+# What a survey tells of each view. The first six are shares of the figure's whole area.
 IN_PICTURE = 0
 VISIBLE = 1  # behind nobody, and not where the view is blind
 SHOWN = 2  # foreground among that
 GAIN = 3  # how much better the view is explained with this body than without
 SHARED = 4  # overlapping someone else's figure
-AREA = 5  # pixels
-HEAD_IN_VIEW = 6  # 0 to 1: how much of the head is in the picture and behind nobody
-HEADED = 7  # how much more foreground the head has than is unexplained beside it: a van or a screen has no neck
-FIGURES = 8
+FRESH = 5  # shown, and was background until lately
+AREA = 6  # pixels
+HEAD_IN_VIEW = 7  # 0 to 1: how much of the head is in the picture and behind nobody
+HEADED = 8  # how much more foreground the head has than is unexplained beside it: a van or a screen has no neck
+FIGURES = 9
+LATELY = 2.0  # seconds
 BESIDE_HEAD, HEAD_ROWS = (1.6, 3.2), 0.75  # in the head's half-widths from its middle, and of its height
 BLINDING = 1.2  # per metre walked
 CLEAR_FILL = 0.6  # how much of a figure is foreground where nothing hides it
@@ -69,11 +72,11 @@ def survey_head(
 
 @compiled
 def survey_body(
-    sheets: Sheets, crowd: np.ndarray, tastes: np.ndarray, own: int, gap_cost: float, passage: float
+    sheets: Sheets, crowd: np.ndarray, tastes: np.ndarray, own: int, gap_cost: float, passage: float, placed: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The figures above per view, and the body's colours per view, band and bin, as shares of its area.
 
-    The blind map learns from the body with weight `passage`.
+    The blind map learns from the body with weight `passage`. One that two views have `placed` may lack its legs.
     """
     views = len(sheets.usable)
     figures, colours = np.zeros((views, FIGURES)), np.zeros((views, BANDS, COLOUR_BINS), np.float32)
@@ -98,12 +101,14 @@ def survey_body(
                     here, share = layers[row - top, column - left], sheets.masks[view, row, column] / 255
                     pixel = SLAB_WEIGHTS[slab] / area
                     exposed, alone = pixel * here[OPEN], pixel * here[OPEN] * (1 - here[CLAIMED])
-                    telling = share + (1 - share) * sheets.sight[view, row, column]
+                    due = leg_cost(sheets.trodden[view, row, column]) if placed and slab >= WAIST else 1.0
+                    telling = share + (1 - share) * sheets.sight[view, row, column] * due
                     sums[IN_PICTURE] += pixel
                     sums[SHARED] += pixel - alone
                     sums[VISIBLE] += exposed * telling
                     sums[SHOWN] += exposed * share
-                    value = worth(sheets, view, row, column, tastes[own, view, band], gap_cost)
+                    sums[FRESH] += exposed * share * (sheets.ages[view, row, column] < LATELY)
+                    value = worth(sheets, view, row, column, tastes[own, view, band], gap_cost * due)
                     sums[GAIN] += exposed * (value - here[BEHIND])
                     colours[view, band, sheets.colours[view, row, column]] += share * (alone + 0.3 * (exposed - alone))
                     sight = sheets.sight[view, row, column]

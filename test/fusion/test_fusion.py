@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from sifttrack.fusion.body import Body
 from sifttrack.records import Mesh, PersonBox
 
 RED, BLUE, GREY = 122, 102, 187
@@ -130,15 +131,23 @@ def test_a_firm_mesh_keeps_someone_whom_the_foreground_has_lost(floor_with, supp
     assert bool(floor.scene.people) == kept
 
 
+@pytest.mark.parametrize("height", [1.75, 2.0])
 @pytest.mark.parametrize("detected", [True, False])
-def test_in_one_view_a_still_figure_is_a_person_only_if_a_detector_says_so(floor_with, detected):
+def test_in_one_view_a_still_figure_is_a_person_only_if_a_detector_says_so(floor_with, detected, height):
     floor = floor_with("south")
     for _ in range(20):
-        view = floor.view("south", [(0, 0, RED)])
+        view = floor.view("south", [(0, 0, RED, height)])
         rows, columns = np.nonzero(view.mask)
         box = PersonBox(0, (columns.min(), rows.min(), columns.max(), rows.max()))
         floor.step([replace(view, detections=(box,) if detected else ())])
     assert len(floor.scene.people) == detected
+
+
+def test_someone_as_tall_as_a_door_is_found_on_a_short_walk_and_kept_when_they_stop(floor_with):
+    floor = floor_with()
+    floor.play(2, lambda t: [(t - 1, 0, RED, 2.0)])
+    assert all(len(scene.people) == 1 for scene in floor.play(5, lambda t: [(1, 0, RED, 2.0)]))
+    assert floor.who(1, 0) == 1
 
 
 def test_ids_go_on_after_a_reset(floor_with):
@@ -149,15 +158,12 @@ def test_ids_go_on_after_a_reset(floor_with):
     assert ids(floor.play(1, lambda t: [(t, 0, RED)])) == {2}
 
 
-def test_someone_is_found_at_their_height_behind_a_table_that_nobody_has_passed_yet(floor_with):
+@pytest.mark.parametrize("level", [0.7, 0.95])
+def test_someone_is_found_at_their_height_behind_a_table_that_nobody_has_passed_yet(floor_with, level):
     floor = floor_with()
     for _ in range(12):
         x = -0.4 + 0.8 * floor.stamp
-        views = [floor.view(name, [(x, 0, RED)]) for name in floor.room.cameras]
-        for view in views:
-            edge = floor.room.cameras[view.camera].calibration.project([0, 0, 0.7])[0][0, 1]
-            view.mask[round(edge) :] = 0
-        floor.step(views)
+        floor.step(cut_at(floor, level, [floor.view(name, [(x, 0, RED)]) for name in floor.room.cameras]))
     (person,) = floor.scene.people
     np.testing.assert_allclose(person.position, [x, 0, 1.64], atol=0.1)
 
@@ -172,3 +178,21 @@ def test_a_glimpse_in_one_of_three_cameras_is_nobody_yet(floor_with):
                 return step * PERIOD
 
     assert first_named("south") + 0.3 < first_named("south", "west", "north") < 2
+
+
+def cut_at(floor, level, views):
+    """A table before every camera hides what is lower than this at the room's middle."""
+    for view in views:
+        edge = floor.room.cameras[view.camera].calibration.project([0, 0, level])[0][0, 1]
+        view.mask[round(edge) :] = 0
+    return views
+
+
+def test_two_bodies_that_share_one_person_behind_a_table_become_one(floor_with):
+    floor = floor_with()
+    for camera in floor.room.calibrations.values():
+        crown = camera.position + 1.4 * (np.array([0, 0, 1.75]) - camera.position)
+        floor.fusion._crowd.bodies.append(Body(np.array([*crown, 1.0]), 2))
+    for _ in range(12):
+        floor.step(cut_at(floor, 0.8, [floor.view(name, [(0.4 * floor.stamp, 0, RED)]) for name in floor.room.cameras]))
+    assert [person.id for person in floor.scene.people] == [floor.who(0.35, 0)]
