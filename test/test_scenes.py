@@ -176,6 +176,7 @@ def door_scenes(hinge, shut, inward):
         ((0, 3), (0, 1), (1, 0)),
         ((6, 6), (-1, 0), (0, -1)),
         ((2, 6), (1, 0), (0, -1)),
+        ((1.7, 6), (-1, 0), (0, -1)),
     ],
 )
 def test_a_door_is_nobody_while_it_swings_open_and_while_the_background_learns_it(door):

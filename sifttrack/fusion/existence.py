@@ -33,15 +33,15 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
     """Weigh one instant's survey of a body."""
     body.figures = figures
     gain = visible = shown = inside = 0.0
-    body.witnesses, body.misfit = 0, 0.0
+    was_lone, body.witnesses, body.misfit = body.witnesses == 1, 0, 0.0
     for view, weight in zip(figures.tolist(), survey.view_weights(figures).tolist(), strict=True):
         gain += weight * view[survey.GAIN] * (1 if view[survey.GAIN] > 0 else CONTRADICTION)
         visible, shown = visible + weight * view[survey.VISIBLE], shown + weight * view[survey.SHOWN]
         inside += view[survey.IN_PICTURE]
         body.misfit = max(body.misfit, view[survey.VISIBLE] - view[survey.SHOWN])
         body.witnesses += view[survey.SHOWN] > WITNESS
-    if not body.id and figures[:, survey.FRESH].sum() < STALE * figures[:, survey.SHOWN].sum():
-        body.forget_walk()  # a figure slides over a thing while the background learns it piece by piece
+    if not body.id and _has_slid(body, was_lone):
+        body.forget_walk()
     if body.held_for <= 0:
         _judge_head(body, figures, step)
     if body.id and (_is_misshapen(body) or body.door):
@@ -66,6 +66,13 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
     walked = body.travelled > ESTABLISHING_WALK and body.headed > PLAINLY_HEADED
     stayed = body.witnesses > 1 and body.head_seen >= HEAD_MEMORY and body.headed > HEADED
     body.established = bool(body.id) and not (headless or body.door) and (body.established or walked or stayed)
+
+
+def _has_slid(body: Body, was_lone: bool) -> bool:
+    """A figure slides along one view's ray until another shows it, and over a thing that the background is learning."""
+    if was_lone and body.witnesses > 1 and body.height > NEARLY_TALL:
+        return True
+    return bool(body.figures[:, survey.FRESH].sum() < STALE * body.figures[:, survey.SHOWN].sum())
 
 
 def _is_misshapen(body: Body) -> bool:
