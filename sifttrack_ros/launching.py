@@ -51,12 +51,13 @@ def common_arguments(rviz: bool) -> list[Action]:
     return [switch("rviz", rviz, "Start RViz."), *declared]
 
 
-def picture_transport(context: LaunchContext) -> dict[str, str]:
-    """The environment of a process that publishes pictures: our Fast DDS profile, unless the user has their own."""
+def transport(context: LaunchContext, pictures: bool) -> dict[str, str]:
+    """A process's environment: our Fast DDS profile, unless the user has their own. `pictures` if it publishes any."""
     settings = (*PROFILE_VARIABLES, *OTHER_TRANSPORT_SETTINGS)
     if any(map(context.environment.get, settings)) or os.path.exists("DEFAULT_FASTRTPS_PROFILES.xml"):
         return {}
-    return dict.fromkeys(PROFILE_VARIABLES, str(get_package_share_path(PACKAGE) / "config" / "fastdds.xml"))
+    profile = get_package_share_path(PACKAGE) / "config" / ("fastdds.xml" if pictures else "fastdds_nodes.xml")
+    return dict.fromkeys(PROFILE_VARIABLES, str(profile))
 
 
 def _check_parameter_file(path: str) -> None:
@@ -102,6 +103,7 @@ class RoomLaunch:
             "respawn": True,
             "respawn_delay": RESPAWN_DELAY,
             "on_exit": Respawns(leaves_memory=executable == "source"),
+            "additional_env": transport(self._context, pictures=executable in ("source", "player")),
             "output": "screen",
         }
         return Node(
@@ -116,9 +118,8 @@ class RoomLaunch:
 
     def for_camera(self, executable: str, camera: Camera, parameters: dict[str, Any] | None = None) -> Node:
         name = f"{executable}_{ros_name(camera.name)}"
-        environment = picture_transport(self._context) if executable == "source" else {}
         parameters = {"camera": camera.name, **(parameters or {})}
-        return self.node(executable, parameters, name=name, exec_name=name, additional_env=environment)
+        return self.node(executable, parameters, name=name, exec_name=name)
 
     def chosen_cameras(self, choice: str) -> list[Camera]:
         """The cameras that `all`, `none` or a list with commas names."""

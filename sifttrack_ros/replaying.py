@@ -10,7 +10,7 @@ from launch.launch_context import LaunchContext
 from sifttrack.errors import InputError
 from sifttrack.io.recording import ROOM_FILE, is_bag
 from sifttrack.wire.names import camera_topic, picture_topic
-from sifttrack_ros.launching import RoomLaunch, is_on, picture_transport, switch
+from sifttrack_ros.launching import RoomLaunch, is_on, switch, transport
 from sifttrack_ros.respawning import tied_to_launch
 
 BAG_DELAY = 2.0  # seconds for the camera nodes to find the bag's publishers
@@ -47,7 +47,6 @@ def _replay_videos(context: LaunchContext, folder: Path, room_file: Path) -> lis
         "player",
         {"recording": str(folder.absolute()), "rate": rate, "loop": is_on(context, "loop")},
         respawn=False,
-        additional_env=picture_transport(context),
         on_exit=_end,
     )
     return [*cameras, *launch.centre(), player, *launch.rviz(use_sim_time=False)]
@@ -62,7 +61,7 @@ def _replay_bag(context: LaunchContext, bag: Path, room_file: Path) -> list[Acti
     play = ExecuteProcess(
         cmd=command,
         name="bag",
-        additional_env=picture_transport(context),
+        additional_env=transport(context, pictures=True),
         prefix=tied_to_launch(),
         on_exit=_end,
         output="screen",

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import numpy as np
@@ -22,7 +23,7 @@ from sifttrack.io.convert import START, write_bag
 from sifttrack.io.recording import open_recording
 from sifttrack.room_file import load_room
 from sifttrack.wire.basics import read_time
-from sifttrack_ros.launching import picture_transport
+from sifttrack_ros.launching import transport
 
 recording_argument = click.argument("recording", default=MEETING_ROOM, type=click.Path(exists=True, resolve_path=True))
 rate_option = click.option("--rate", default=1.0, show_default=True, help="The replay's speed.")
@@ -57,9 +58,10 @@ def accuracy(recording, rate):
     with tempfile.TemporaryDirectory() as folder:
         with open_recording(recording) as source:
             write_bag(source, Path(folder), None, lambda _: None)
-        for transport, environment in {"our profile": picture_transport(LaunchContext()), "its default": {}}.items():
+        profiles = {"our profile": transport(LaunchContext(), pictures=True), "its default": {}}
+        for profile, environment in profiles.items():
             figures, more = _play_bag(recording, folder, rate, environment)
-            _show(f"room.launch.py and ros2 bag play with {transport}", figures, more)
+            _show(f"room.launch.py and ros2 bag play with {profile}", figures, more)
 
 
 def _play_bag(recording, bag, rate, environment):
@@ -92,11 +94,15 @@ def faults(recording, rate, at):
 @click.command()
 @recording_argument
 @rate_option
-@click.option("--at", default=8.0, show_default=True, help="Seconds into the recording.")
-def restart(recording, rate, at):
+@click.option("--at", default=4.0, show_default=True, help="Seconds into the recording.")
+@click.option("--plain", is_flag=True, help="Listen with Fast DDS's defaults, instead of our nodes' profile.")
+def restart(recording, rate, at, plain):
     """Kill fusion during RECORDING (default: meeting_room), and then press Ctrl-C."""
     compile_kernels()
-    with Probe() as probe, launch("replay", recording=recording, rate=rate, loop="true") as replay:
+    profile = {} if plain else transport(LaunchContext(), pictures=False)
+    with patch.dict(os.environ, profile):
+        listener = Probe()
+    with listener as probe, launch("replay", recording=recording, rate=rate, loop="true") as replay:
         people = probe.collect(People, "/sifttrack/people")
         tf, origin = probe.collect(TFMessage, "/tf"), first_stamp(replay)
         probe.wait(lambda: tf and read_time(tf[-1].transforms[0].header.stamp) > origin + at, "the moment")

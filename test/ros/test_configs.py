@@ -2,6 +2,7 @@
 
 from xml.etree import ElementTree
 
+import pytest
 import yaml
 from ament_index_python import get_package_share_path
 from rig.footage import simulation
@@ -20,7 +21,8 @@ def test_rviz_has_stock_displays_only_and_follows_the_namespace():
     assert manager["Global Options"]["Fixed Frame"] == "floor"
 
 
-def test_the_transport_profile_keeps_udp_for_other_hosts():
-    profile = ElementTree.parse(CONFIG / "fastdds.xml")
+@pytest.mark.parametrize("name", ["fastdds.xml", "fastdds_nodes.xml"])
+def test_the_transport_profiles_keep_udp_for_other_hosts(name):
+    profile = ElementTree.parse(CONFIG / name)
     kinds = {each.findtext("{*}transport_id"): each.findtext("{*}type") for each in profile.iterfind(".//{*}type/..")}
     assert {kinds[each.text] for each in profile.iterfind(".//{*}userTransports/*")} == {"SHM", "UDPv4"}

@@ -94,6 +94,9 @@ def test_large_raw_pictures_arrive_best_effort_and_a_users_profile_is_kept(probe
         probe.wait(lambda: len(numbers) >= 25, "pictures")
         assert numbers[24] - numbers[4] <= 22
         ours = psutil.Process(room.pid_of("source_cam")).environ()["FASTRTPS_DEFAULT_PROFILES_FILE"]
+        room.said("camera_cam]: ready")
+        assert psutil.Process(room.pid_of("camera_cam")).environ()["FASTRTPS_DEFAULT_PROFILES_FILE"] != ours
+        assert "XMLPARSER" not in room.log
     own = {"FASTRTPS_DEFAULT_PROFILES_FILE": str(shutil.copy(ours, tmp_path / "own.xml"))}
     with launch("room", environment=own, room=tmp_path / "room.yaml", fusion="false") as room:
         room.said("source_cam]: ready")  # between two execs, a process shows no environment
