@@ -58,6 +58,7 @@ class Body:
         self.doubt = 0.0  # dies at 1
         self.proof = 0.0  # gain beyond the upkeep, summed over time
         self.witnesses = 0  # views that show it now
+        self.placed = False  # two have, since it was named
         self.gain = 0.0  # how much better the views have lately been explained with it than without
         self.nudges = np.zeros((views, 3))  # per view: sideways, top and feet, in heights of its figure
         self.figures = np.zeros((views, FIGURES))  # its latest survey
@@ -100,10 +101,10 @@ class Body:
         if self.speed > WALKING_SPEED and step > 0:  # nobody walks seated
             self._measure(HEIGHT_ROW, TYPICAL_HEIGHT, HEIGHT_SPREAD**2 / step)
 
-    def take_fit(self, shift: np.ndarray, covariance: np.ndarray) -> None:
+    def take_fit(self, shift: np.ndarray, covariance: np.ndarray, ceiling: float) -> None:
         """Adopt a posterior, within what a body can be and do."""
         x, y, height, width, vx, vy = (self.state + shift).tolist()
-        height, width = min(max(height, HEIGHTS[0]), HEIGHTS[1]), min(max(width, WIDTHS[0]), WIDTHS[1])
+        height, width = min(max(height, HEIGHTS[0]), HEIGHTS[1], ceiling), min(max(width, WIDTHS[0]), WIDTHS[1])
         self.growth = max(height - self.height, 0.0)
         brake = TOP_SPEED / max(math.hypot(vx, vy), TOP_SPEED)
         self.state, self.covariance = np.array([x, y, height, width, brake * vx, brake * vy]), covariance

@@ -10,6 +10,7 @@ from sifttrack.fusion.body import WALKING_SPEED, Body
 from sifttrack.fusion.boxes import placed_boxes
 from sifttrack.fusion.canvas import Canvas
 from sifttrack.fusion.fit import POSE, fit_body
+from sifttrack.fusion.glimpses import glimpse_of
 from sifttrack.fusion.identities import Identities
 from sifttrack.fusion.leftovers import Leftovers
 from sifttrack.fusion.moves import Moves
@@ -70,6 +71,12 @@ class Crowd:
         if not slow or not self._reviews % 2:
             self._rearrange()
         ripe = [body for body in self.bodies if existence.is_ripe(body, self._canvas, self._settings)]
+        for newcomer in ripe.copy():
+            if glimpsed := glimpse_of(newcomer, self.bodies, self._canvas):
+                glimpsed.jump(newcomer.state)
+                glimpsed.placed = True
+                self.bodies.remove(newcomer)
+                ripe.remove(newcomer)
         self.identities.update(self.bodies, ripe, stamp, self._unreviewed)
 
     def _is_huddled(self, body: Body) -> bool:
@@ -112,7 +119,7 @@ class Crowd:
                 sharpness = self._settings.sharpness * math.sqrt(min(waited / NOMINAL_STEP, 2))
                 sheets, gap_cost = self._canvas.sheets, self._gap_cost(body)
                 shift, posterior, nudges = fit_body(sheets, crowd, tastes, k, body.covariance, gap_cost, sharpness)
-                body.take_fit(shift, posterior)
+                body.take_fit(shift, posterior, existence.ceiling(body))
                 body.nudges = body.nudges + (nudges - body.nudges) * (1 - math.exp(-waited / NUDGE_MEMORY))
 
     def _survey(self, tastes: np.ndarray, step: float) -> None:
@@ -121,12 +128,12 @@ class Crowd:
         for k, body, crowd in self._in_turn():
             walked = body.speed * step * (body.established and body.speed > WALKING_SPEED and body.doubt == 0)
             walked *= min(max((body.gain - DUBIOUS_GAIN) / (SURE_GAIN - DUBIOUS_GAIN), 0), 1)
-            sheets, placed = self._canvas.sheets, body.witnesses > 1
-            figures, colours = survey_body(sheets, crowd, tastes, k, self._gap_cost(body), walked, placed)
+            sheets, legless = self._canvas.sheets, body.witnesses > 1
+            figures, colours = survey_body(sheets, crowd, tastes, k, self._gap_cost(body), walked, legless)
             if not body.id and k > named:  # or the parts of a van would explain what lies beside each other's heads
                 apart = crowd.copy()
                 apart[named:k, 3] = 0
-                alone, _ = survey_body(sheets, apart, tastes, k, 0.0, 0.0, placed)
+                alone, _ = survey_body(sheets, apart, tastes, k, 0.0, 0.0, legless)
                 figures[:, HEAD_IN_VIEW:] = alone[:, HEAD_IN_VIEW:]
             existence.judge(body, figures, step, self._settings)
             self.identities.observe(body, colours, step)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sifttrack.fusion import survey
-from sifttrack.fusion.body import Body
+from sifttrack.fusion.body import WALKING_SPEED, Body
 from sifttrack.fusion.boxes import placed_boxes
 from sifttrack.fusion.canvas import Canvas
 from sifttrack.fusion.leftovers import CONTRADICTION, LIMB
@@ -42,6 +42,7 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
         body.witnesses += view[survey.SHOWN] > WITNESS
     if not body.id and _has_slid(body, was_lone):
         body.forget_walk()
+    body.placed |= bool(body.id) and body.witnesses > 1
     if body.held_for <= 0:
         _judge_head(body, figures, step)
     if body.id and (_is_misshapen(body) or body.door):
@@ -66,6 +67,12 @@ def judge(body: Body, figures: np.ndarray, step: float, settings: FusionSettings
     walked = body.travelled > ESTABLISHING_WALK and body.headed > PLAINLY_HEADED
     stayed = body.witnesses > 1 and body.head_seen >= HEAD_MEMORY and body.headed > HEADED
     body.established = bool(body.id) and not (headless or body.door) and (body.established or walked or stayed)
+
+
+def ceiling(body: Body) -> float:
+    """The height that a fit may give. Someone who stands before a changing screen must not grow into it."""
+    stands = body.established and body.headed > PLAINLY_HEADED and body.speed < WALKING_SPEED
+    return max(body.height, TALL) if stands else math.inf
 
 
 def _has_slid(body: Body, was_lone: bool) -> bool:
@@ -122,7 +129,7 @@ def _proof_needed(body: Body, canvas: Canvas, usual: float) -> float:
 def _is_lively(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
     if body.witnesses < 2:
         return _moved(body, canvas) > MOVED_IN_ONE_VIEW
-    return body.travelled > MOVED or body.proof > STANDING_PROOF * settings.proof
+    return body.travelled > MOVED or (body.proof > STANDING_PROOF * settings.proof and body.headed > PLAINLY_HEADED)
 
 
 def _moved(body: Body, canvas: Canvas) -> float:

@@ -72,11 +72,11 @@ def survey_head(
 
 @compiled
 def survey_body(
-    sheets: Sheets, crowd: np.ndarray, tastes: np.ndarray, own: int, gap_cost: float, passage: float, placed: bool
+    sheets: Sheets, crowd: np.ndarray, tastes: np.ndarray, own: int, gap_cost: float, passage: float, legless: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The figures above per view, and the body's colours per view, band and bin, as shares of its area.
 
-    The blind map learns from the body with weight `passage`. One that two views have `placed` may lack its legs.
+    The blind map learns from the body with weight `passage`. A `legless` one may be hidden up to the waist.
     """
     views = len(sheets.usable)
     figures, colours = np.zeros((views, FIGURES)), np.zeros((views, BANDS, COLOUR_BINS), np.float32)
@@ -101,7 +101,7 @@ def survey_body(
                     here, share = layers[row - top, column - left], sheets.masks[view, row, column] / 255
                     pixel = SLAB_WEIGHTS[slab] / area
                     exposed, alone = pixel * here[OPEN], pixel * here[OPEN] * (1 - here[CLAIMED])
-                    due = leg_cost(sheets.trodden[view, row, column]) if placed and slab >= WAIST else 1.0
+                    due = leg_cost(sheets.trodden[view, row, column]) if legless and slab >= WAIST else 1.0
                     telling = share + (1 - share) * sheets.sight[view, row, column] * due
                     sums[IN_PICTURE] += pixel
                     sums[SHARED] += pixel - alone

@@ -196,3 +196,24 @@ def test_two_bodies_that_share_one_person_behind_a_table_become_one(floor_with):
     for _ in range(12):
         floor.step(cut_at(floor, 0.8, [floor.view(name, [(0.4 * floor.stamp, 0, RED)]) for name in floor.room.cameras]))
     assert [person.id for person in floor.scene.people] == [floor.who(0.35, 0)]
+
+
+@pytest.mark.parametrize("farther", [1.3, 1.6])
+def test_someone_glimpsed_at_a_wrong_distance_keeps_their_id_when_other_views_show_them(floor_with, farther):
+    """Until the door lets the others look in, one view shows only the upper body, which passes for someone far off."""
+    floor = floor_with("south", "west", "north")
+    for _ in range(30):
+        views = [floor.view(name, [(0.5 * floor.stamp - 1.2, 0, RED)]) for name in floor.room.cameras]
+        cut_at(floor, 1.75 - 1.75 / farther, views)
+        floor.step([views[0], *(replace(view, mask=0 * view.mask) for view in views[1:])])
+    assert ids([floor.scene]) == {1}
+    assert ids(floor.play(2, lambda t: [(0.5 * t, 0, RED)])) == {1}
+    assert floor.who(1, 0) == 1
+
+
+def test_someone_who_stands_does_not_grow_into_a_screen_behind_them(floor_with):
+    floor = floor_with()
+    floor.play(2, lambda t: [(t - 2, 0, RED)])
+    for step in range(60):  # what is left of a slide above the head grows, as if they did
+        floor.step([floor.view(name, [(0, 0, RED, 1.75 + step / 100)]) for name in floor.room.cameras])
+        assert floor.who(0, 0) == 1
