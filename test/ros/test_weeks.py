@@ -1,5 +1,6 @@
 """What goes wrong in a room that is left running: failing respawns, a cleared /tmp, logs that grow."""
 
+import fcntl
 import os
 import signal
 import sys
@@ -21,7 +22,6 @@ from sifttrack_ros import respawning, source_node
 from sifttrack_ros.process import BAD_INPUT
 
 pytestmark = pytest.mark.usefixtures("compiled")
-SEGMENTS = "fast*_" + "[0-9a-f]" * 16
 RUNNING = SimpleNamespace(is_shutdown=False)
 
 
@@ -35,6 +35,16 @@ def large_segments(pid):
     """The process's own and those that it reads."""
     paths = {Path(each.path) for each in psutil.Process(pid).memory_maps() if each.path.startswith("/dev/shm/fast")}
     return [path for path in paths if path.exists() and path.stat().st_size > 2**25]
+
+
+def abandoned_segments():
+    """Fast DDS locks a file beside each segment for as long as its process lives."""
+    found = set()
+    for lock in Path("/dev/shm").glob("fast*_" + "[0-9a-f]" * 16 + "_el"):
+        with suppress(OSError), lock.open() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            found.add(lock)
+    return found
 
 
 def is_pausing(program):
@@ -145,11 +155,11 @@ def test_input_that_would_crash_a_node_for_ever_ends_the_launch(tmp_path, room, 
 )
 def test_a_node_that_refuses_its_input_says_why_and_leaves_no_shared_memory(tmp_path, camera, parameters, cause):
     (tmp_path / "room.yaml").write_text(f"cameras: {{door: {camera}}}")
-    before = set(Path("/dev/shm").glob(SEGMENTS))
+    before = abandoned_segments()
     with run("camera", room=tmp_path / "room.yaml", **parameters) as node:
         assert node.wait() == BAD_INPUT
         assert cause in node.log and "Traceback" not in node.log
-    assert set(Path("/dev/shm").glob(SEGMENTS)) <= before
+    assert abandoned_segments() <= before
 
 
 def test_two_launched_rooms_keep_their_topics_and_frames_apart(probe, tmp_path):
