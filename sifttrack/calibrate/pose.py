@@ -59,7 +59,7 @@ def find_pose(points: np.ndarray, pixels: np.ndarray, size: tuple[int, int], len
                 "look for swapped pixels, mixed units or mirrored axes, or add points"
             )
         result = least_squares(problem.errors, rough, args=(good,), x_scale="jac")
-        gains = _gains_from_leaving_out(result.jac, result.fun, good.sum())
+        gains = _gains_from_leaving_out(result.jac, result.fun, int(good.sum()))
         if gains.max() < tolerance**2:
             break
         good[np.flatnonzero(good)[gains.argmax()]] = False

@@ -27,7 +27,7 @@ class Regions:
     def __init__(self, mask: np.ndarray) -> None:
         self.mask, self.inside = mask, np.flatnonzero(mask)
         self.count, labels = cv2.connectedComponents(mask.view(np.uint8))
-        self.labels: np.ndarray = labels.ravel()[self.inside]
+        self.labels = np.asarray(labels, np.int32).ravel()[self.inside]
         self.sizes = np.bincount(self.labels, minlength=self.count).clip(1)
 
 

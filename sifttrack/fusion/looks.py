@@ -15,7 +15,7 @@ UNKNOWN = 0.004  # body-seconds for which anyone's colours count
 
 
 def _blur() -> np.ndarray:
-    blur = np.ones((1, 1))
+    blur: np.ndarray = np.ones((1, 1))
     for steps, bleed in zip(BIN_SHAPE, BLEED, strict=True):
         axis = np.eye(steps) + bleed * (np.eye(steps, k=1) + np.eye(steps, k=-1))
         blur = np.kron(blur, axis / axis.sum(axis=1, keepdims=True))
