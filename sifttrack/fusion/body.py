@@ -45,7 +45,7 @@ class Body:
         self.birthplace = self.state[:2].copy()
         self.travelled = 0.0  # the farthest that it has been from its birthplace
         self.established = False  # surely a person
-        self.vouched = False  # a seed or a detector takes it for a person
+        self.vouched = False  # a seed takes it for a person
         self.detected = False  # a detector does
         self.held_for = 0.0  # seconds for which a mesh still keeps it
         self.huddled_for = 0.0  # seconds for which it has overlapped others in every view

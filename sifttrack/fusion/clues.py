@@ -55,4 +55,3 @@ def vouch(on_trial: Sequence[Body], canvas: Canvas, views: Sequence[View], seeds
             matches = overlaps(boxes, np.array([each.box for each in view.detections])).max(axis=1)
             for body, match in zip(on_trial, matches.tolist(), strict=True):
                 body.detected |= match > SAME_BOX
-                body.vouched |= body.detected

@@ -112,7 +112,8 @@ def is_ripe(body: Body, canvas: Canvas, settings: FusionSettings) -> bool:
     headed = body.headed > (HEADED if plausible else PLAINLY_HEADED)
     if not headed and (body.head_seen > 0 or body.travelled < ESTABLISHING_WALK):
         return False
-    return (body.vouched or _is_lively(body, canvas, settings)) and not (is_limb(body, canvas) or is_door(body, canvas))
+    believed = body.vouched or body.detected or _is_lively(body, canvas, settings)
+    return believed and not (is_limb(body, canvas) or is_door(body, canvas))
 
 
 def _proof_needed(body: Body, canvas: Canvas, usual: float) -> float:
